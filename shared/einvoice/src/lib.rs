@@ -1,0 +1,1 @@
+//! UBL and CII e-invoices to a proposal.

@@ -1,0 +1,1 @@
+//! The flow from a file to the books.

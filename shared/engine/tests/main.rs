@@ -1,0 +1,2 @@
+//! One binary for the crate's tests, to keep linking short.
+#![cfg(test)]

@@ -1,0 +1,1 @@
+//! Rates, orders and deliveries from CSV as spreadsheets save it.

@@ -1,0 +1,1 @@
+//! Dispute letters and savings summaries.

@@ -1,0 +1,1 @@
+//! The built-in reader: pages of words to a proposal.

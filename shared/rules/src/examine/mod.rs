@@ -1,0 +1,1 @@
+//! Parses a proposal, and checks it against itself and the page.

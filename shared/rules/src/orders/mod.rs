@@ -1,0 +1,1 @@
+//! Three-way matching of invoices, orders and deliveries.

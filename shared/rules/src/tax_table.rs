@@ -1,0 +1,1 @@
+//! The tax rates that applied in a country on a day.

@@ -1,0 +1,5 @@
+//! Audits a telecom bill against its contract.
+
+mod printed;
+
+pub use printed::{PrintedBill, PrintedCharge, PrintedService};

@@ -1,0 +1,1 @@
+//! What printed text means: numbers, dates, labels and the signs of a country.

@@ -1,0 +1,1 @@
+//! DynamoDB and S3: leases, claims and the commit.
