@@ -49,7 +49,9 @@ impl Provider for Bedrock {
             .inference_config(limit.build());
         match request.send().await {
             Ok(output) => reply(output),
-            Err(error) if error.message().is_some_and(|text| mentions(text, &["invalid sequence as part of tooluse"])) => {
+            Err(error)
+                if error.message().is_some_and(|text| mentions(text, &["invalid sequence as part of tooluse"])) =>
+            {
                 Ok(Reply::malformed())
             }
             Err(error) => Err(fault(&error)),
@@ -125,7 +127,8 @@ fn reply(output: ConverseOutput) -> Result<Reply, Fault> {
         _ => Content::Calls(Said::Bedrock(message), calls),
     };
     let count = |tokens: i32| u64::try_from(tokens).unwrap_or_default();
-    let usage = output.usage.map(|usage| Usage { input: count(usage.input_tokens), output: count(usage.output_tokens) });
+    let usage =
+        output.usage.map(|usage| Usage { input: count(usage.input_tokens), output: count(usage.output_tokens) });
     Ok(Reply { content, usage, bytes })
 }
 

@@ -76,7 +76,8 @@ pub fn mentions(text: &str, phrases: &[&str]) -> bool {
 
 /// An error with its causes, since the outermost one rarely says what happened.
 pub fn causes(error: &(dyn std::error::Error + 'static)) -> String {
-    let chain: Vec<String> = std::iter::successors(Some(error), |error| error.source()).map(|e| e.to_string()).collect();
+    let chain: Vec<String> =
+        std::iter::successors(Some(error), |error| error.source()).map(|e| e.to_string()).collect();
     chain.join(": ")
 }
 

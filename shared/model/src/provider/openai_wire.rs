@@ -15,7 +15,8 @@ pub fn request(model: &str, chat: &Chat, tools: &[Tool], held_to: Option<&Tool>)
         return json!({"model": model, "messages": messages, "tools": tools.iter().map(function).collect::<Value>()});
     };
     // Servers enforce a schema without showing it to the model. It goes last, to keep their cache of the images.
-    let demand = format!("\n\nCall no tool. Write the arguments of `{}` as JSON, to this schema: {}", tool.name, tool.schema);
+    let demand =
+        format!("\n\nCall no tool. Write the arguments of `{}` as JSON, to this schema: {}", tool.name, tool.schema);
     match messages.last_mut().map(|message| &mut message["content"]) {
         Some(Value::Array(parts)) => parts.push(json!({"type": "text", "text": demand})),
         Some(Value::String(text)) => text.push_str(&demand),
@@ -46,7 +47,8 @@ fn question(chat: &Chat) -> Value {
 fn turn(turn: &Turn) -> Vec<Value> {
     match &turn.said {
         Said::OpenAi(message) => {
-            let results = turn.results.iter().map(|(id, text)| json!({"role": "tool", "tool_call_id": id, "content": text}));
+            let results =
+                turn.results.iter().map(|(id, text)| json!({"role": "tool", "tool_call_id": id, "content": text}));
             [message.clone()].into_iter().chain(results).collect()
         }
         Said::Text(text) => {

@@ -20,7 +20,8 @@ pub async fn encode(pages: &[RgbImage]) -> Result<Vec<Vec<u8>>, String> {
     let mut files = Vec::new();
     for (page, number) in pages.iter().cloned().zip(1..) {
         let file = tokio::task::spawn_blocking(move || jpeg(page.into(), max_bytes)).await.ok().flatten();
-        files.push(file.ok_or_else(|| format!("was not asked, since page {number} does not fit in {max_bytes} bytes"))?);
+        files
+            .push(file.ok_or_else(|| format!("was not asked, since page {number} does not fit in {max_bytes} bytes"))?);
     }
     Ok(files)
 }
