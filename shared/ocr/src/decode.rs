@@ -1,0 +1,113 @@
+//! From the recogniser's probabilities, one set for each step along a line, to words and where they lie.
+
+use std::ops::Range;
+
+const BLANK: usize = 0;
+/// In usual distances between characters. The recogniser often leaves out a space that is plainly there.
+const SURE_GAP: f64 = 2.4;
+const LIKELY_GAP: f64 = 1.6;
+/// The probability of a space that confirms a likely gap.
+const HINT_OF_SPACE: f32 = 0.1;
+
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    pub character: char,
+    /// As a share of the line's length.
+    pub position: f64,
+    pub probability: f32,
+    /// The highest probability of a space since the character before.
+    space_before: f32,
+}
+
+pub struct Token {
+    pub text: String,
+    /// As shares of the line's length.
+    pub span: Range<f64>,
+    pub probability: f32,
+}
+
+/// Takes the likeliest class at each step; a class repeated with no blank between is one character.
+pub fn symbols(probabilities: &[f32], classes: usize, alphabet: &[char]) -> Vec<Symbol> {
+    let steps = (probabilities.len() / classes) as f64;
+    let mut symbols: Vec<Symbol> = Vec::new();
+    let (mut previous, mut space_before) = (BLANK, 0.0_f32);
+    for (step, row) in probabilities.chunks_exact(classes).enumerate() {
+        let (class, probability) = likeliest(row);
+        let character = alphabet.get(class).copied().unwrap_or(' ');
+        if class == BLANK {
+            space_before = space_before.max(row[classes - 1]);
+        } else if character.is_whitespace() {
+            space_before = 1.0;
+        } else if let Some(symbol) = symbols.last_mut().filter(|_| class == previous) {
+            symbol.probability = symbol.probability.max(probability);
+            symbol.position += 0.5 / steps;
+        } else {
+            let position = (step as f64 + 0.5) / steps;
+            symbols.push(Symbol { character: narrow(character), position, probability, space_before });
+            space_before = 0.0;
+        }
+        previous = class;
+    }
+    symbols
+}
+
+/// `lone_width` is the width of a character, as a share of the line, for a line too short to show it.
+pub fn tokens(symbols: &[Symbol], lone_width: f64) -> Vec<Token> {
+    let pitch = pitch(symbols).unwrap_or(lone_width);
+    let same_word = |before: &Symbol, symbol: &Symbol| {
+        let widths = width(before.character).midpoint(width(symbol.character));
+        let gap = (symbol.position - before.position) / pitch / widths;
+        symbol.space_before < 1.0 && gap < if symbol.space_before > HINT_OF_SPACE { LIKELY_GAP } else { SURE_GAP }
+    };
+    let token = |word: &[Symbol]| {
+        let (first, last) = (&word[0], &word[word.len() - 1]);
+        let half = |symbol: &Symbol| pitch * width(symbol.character) / 2.0;
+        Token {
+            text: word.iter().map(|symbol| symbol.character).collect(),
+            span: first.position - half(first)..last.position + half(last),
+            probability: word.iter().map(|symbol| symbol.probability).fold(1.0, f32::min),
+        }
+    };
+    symbols.chunk_by(same_word).map(token).collect()
+}
+
+/// The usual distance between two narrow characters of a word.
+fn pitch(symbols: &[Symbol]) -> Option<f64> {
+    let neighbours = symbols.windows(2).filter(|pair| pair[1].space_before < 1.0);
+    let mut distances: Vec<f64> = neighbours
+        .map(|pair| (pair[1].position - pair[0].position) / width(pair[0].character).midpoint(width(pair[1].character)))
+        .collect();
+    distances.sort_by(f64::total_cmp);
+    // Positions come in whole steps, so the mean of the middle half is truer than the median.
+    let middle = &distances[distances.len() / 4..distances.len() - distances.len() / 4];
+    (!middle.is_empty()).then(|| middle.iter().sum::<f64>() / middle.len() as f64)
+}
+
+/// Chinese, Japanese and Korean characters are twice as wide.
+fn width(character: char) -> f64 {
+    if matches!(character, '\u{2E80}'..='\u{D7A3}') { 2.0 } else { 1.0 }
+}
+
+/// The model knows full-width twins of the ASCII characters, and picks them for widely spaced print.
+fn narrow(character: char) -> char {
+    match character {
+        '！'..='～' => char::from_u32(u32::from(character) - u32::from('！') + u32::from('!')).unwrap_or(character),
+        '￥' => '¥',
+        '￡' => '£',
+        _ => character,
+    }
+}
+
+fn likeliest(row: &[f32]) -> (usize, f32) {
+    let mut best = (BLANK, 0.0);
+    for (class, &probability) in row.iter().enumerate() {
+        if probability > best.1 {
+            best = (class, probability);
+            // No other class can have more, and the common ones come first.
+            if probability > 0.5 {
+                break;
+            }
+        }
+    }
+    best
+}

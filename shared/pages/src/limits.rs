@@ -1,0 +1,23 @@
+//! What a file may hold. Past a limit it is refused as unreadable; docs/files.md states them for users.
+
+pub(crate) const MIB: usize = 1 << 20;
+pub(crate) const MEGAPIXEL: u64 = 1_000_000;
+
+pub const MAX_FILE_BYTES: usize = 50 * MIB;
+/// In one image, also inside a PDF. A phone's full-size photo has 48 to 108 million.
+pub const MAX_PIXELS: u64 = 120 * MEGAPIXEL;
+/// What one image, or one compressed part of a PDF, may unpack to.
+pub const MAX_UNPACKED_BYTES: usize = 400 * MIB;
+pub const MAX_PAGES: usize = 300;
+/// Pages of one file that have no text of their own.
+pub const MAX_SCANNED_PAGES: usize = 30;
+/// Lines of text that OCR reads on one page; each column's part of a row is one.
+pub const MAX_SCANNED_LINES: usize = 3_000;
+/// Characters, shapes and images on one page of a PDF.
+pub const MAX_MARKS_PER_PAGE: usize = 500_000;
+/// Words in one file.
+pub const MAX_WORDS: usize = 300_000;
+/// XML attachments that are taken from one PDF.
+pub const MAX_ATTACHMENTS: usize = 16;
+/// What all the compressed parts of a PDF may unpack to.
+pub const MAX_UNPACKED_PDF_BYTES: usize = 2000 * MIB;

@@ -1,0 +1,70 @@
+//! Where a glyph puts ink, in its own space of 1,000 units to the em.
+
+use hayro::hayro_interpret::font::{Glyph, GlyphRun};
+use hayro::hayro_interpret::{
+    BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, Paint, SoftMask,
+};
+use hayro::kurbo::{Affine, BezPath, Point, Rect, Shape as _};
+
+pub const EM: f64 = 1000.0;
+const PROBES_PER_SIDE: u32 = 9;
+/// How far outside the outline's box the paper is probed.
+const MARGIN: f64 = 0.08 * EM;
+
+#[derive(Default)]
+pub struct Shape {
+    /// `None` for a space.
+    pub bounds: Option<Rect>,
+    pub on_ink: Vec<Point>,
+    pub off_ink: Vec<Point>,
+}
+
+impl Shape {
+    pub fn of<'a>(glyph: &Glyph<'a>, paint: &Paint<'a>) -> Self {
+        let outline = match glyph {
+            Glyph::Outline(glyph) => glyph.outline(),
+            Glyph::Type3(glyph) => {
+                let mut tracer = Tracer::default();
+                glyph.interpret(&mut tracer, Affine::IDENTITY, Affine::IDENTITY, paint);
+                tracer.0
+            }
+        };
+        let bounds = outline.bounding_box();
+        if bounds.is_zero_area() {
+            return Self::default();
+        }
+        Self {
+            bounds: Some(bounds),
+            on_ink: grid(bounds).filter(|point| outline.contains(*point)).collect(),
+            off_ink: grid(bounds.inflate(MARGIN, MARGIN)).filter(|point| !outline.contains(*point)).collect(),
+        }
+    }
+}
+
+fn grid(area: Rect) -> impl Iterator<Item = Point> {
+    let share = |step: u32| (f64::from(step) + 0.5) / f64::from(PROBES_PER_SIDE);
+    (0..PROBES_PER_SIDE.pow(2)).map(move |index| {
+        let (across, down) = (share(index % PROBES_PER_SIDE), share(index / PROBES_PER_SIDE));
+        Point::new(area.x0 + across * area.width(), area.y0 + down * area.height())
+    })
+}
+
+/// Collects what the drawing program of a Type 3 glyph covers.
+#[derive(Default)]
+struct Tracer(BezPath);
+
+impl<'a> Device<'a> for Tracer {
+    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, _: &DrawMode) {
+        self.0.extend(props.transform * path);
+    }
+
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
+        self.0.extend(props.transform * Rect::new(0.0, 0.0, image.width().into(), image.height().into()).to_path(1.0));
+    }
+
+    fn draw_glyph_run(&mut self, _: &GlyphRun<'_, 'a>, _: DrawProps<'a>, _: &DrawMode) {}
+    fn push_clip_path(&mut self, _: &ClipPath) {}
+    fn pop_clip(&mut self) {}
+    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode, _: bool, _: bool) {}
+    fn pop_transparency_group(&mut self) {}
+}
