@@ -1,2 +1,6 @@
 //! One binary for the crate's tests, to keep linking short.
 #![cfg(test)]
+
+mod orders;
+mod rates;
+mod table;
