@@ -1,1 +1,38 @@
-//! What printed text means: numbers, dates, labels and the signs of a country.
+//! What printed text means: amounts, dates and labels.
+
+pub mod amount;
+pub mod currency;
+pub mod date;
+pub mod dating;
+pub mod figures;
+pub mod kinds;
+pub mod locale;
+pub mod parties;
+pub mod places;
+pub mod references;
+pub mod sheet;
+pub mod survey;
+pub mod taxes;
+pub mod time;
+pub mod totals;
+pub mod words;
+
+use regex::Regex;
+
+/// Compiles a pattern that is written in our own source or tables.
+#[expect(clippy::expect_used, reason = "no input reaches a pattern, and every test of a page compiles them")]
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a valid pattern")
+}
+
+/// The `key: value` lines of a file in `tables/`, each with the `[section]` that it stands in.
+fn table(source: &'static str) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    let mut section = "";
+    source.lines().filter(|line| !line.starts_with('#')).filter_map(move |line| {
+        if let Some(name) = line.strip_prefix('[') {
+            section = name.trim_end_matches(']');
+            return None;
+        }
+        line.split_once(": ").map(|(key, value)| (section, key, value))
+    })
+}

@@ -1,1 +1,3 @@
+//! Parsing of printed text, and the checks of a proposal.
 
+mod parsing;

@@ -1,0 +1,222 @@
+//! Whether the figures of a page reconcile, from the lines to the change.
+
+use rust_decimal::Decimal;
+
+use super::sums::{Sum, Sums, value_of};
+use super::{Case, is_within};
+use crate::country::Country;
+use crate::proposal::{Kind, PaymentMethod};
+use crate::reason::Code;
+use crate::text::{places, taxes};
+
+/// Up to this many discounts and charges are tried in every combination, and more only all together.
+const MAX_OPTIONAL_ADJUSTMENTS: usize = 6;
+
+pub struct Reconciled {
+    /// Other figures come to the total exactly.
+    pub is_proved: bool,
+    /// The charges less the discounts that the lines do not already hold.
+    pub adjustments: Decimal,
+}
+
+pub fn reconcile(case: &mut Case, sums: &Sums, country: Option<Country>) -> Reconciled {
+    let unit = sums.notation.unit();
+    let mut check = Check { case, sums, unit, cash_step: country.and_then(places::cash_step), is_proved: false };
+    check.each_line();
+    check.taxes();
+    let adjustments = sums.total.and_then(|total| {
+        let adjustments = check.up_to_total(total);
+        check.payments(total);
+        adjustments
+    });
+    let all = sums.adjustments.iter().map(|adjustment| adjustment.value).sum();
+    Reconciled { is_proved: check.is_proved, adjustments: adjustments.unwrap_or(all) }
+}
+
+struct Check<'c, 'a> {
+    case: &'c mut Case<'a>,
+    sums: &'c Sums<'c>,
+    unit: Decimal,
+    cash_step: Option<Decimal>,
+    is_proved: bool,
+}
+
+impl Check<'_, '_> {
+    fn fail(&mut self, message: String, at: Sum) {
+        self.case.object(Code::Arithmetic, message, at.region());
+    }
+
+    fn each_line(&mut self) {
+        let rates = || self.sums.taxes.iter().filter_map(|tax| tax.percent).map(|percent| percent.value);
+        for line in &self.sums.lines {
+            let (Some(quantity), Some(price), Some(extended)) = (line.quantity, line.price, line.extended()) else {
+                continue;
+            };
+            // The printed price may itself be rounded, and may be without the tax that the amount has.
+            let half_digit = Decimal::new(5, (price.value.scale().max(self.unit.scale()) + 1).min(Decimal::MAX_SCALE));
+            let slack = self.unit + half_digit * quantity.value.abs().min(Decimal::ONE_HUNDRED);
+            let (expected, amount) = ((extended.abs() + line.adjustments).abs(), line.amount.value.abs());
+            let by_tax = rates().any(|rate| taxes::fits(expected, rate, expected - amount, slack));
+            if !is_within(expected, amount, slack) && !by_tax {
+                let (quantity, price, expected) = (quantity.value, price.value, expected.round_dp(self.unit.scale()));
+                self.fail(
+                    format!("{quantity} x {price} comes to {expected}, but the line says {amount}."),
+                    line.amount,
+                );
+            }
+        }
+    }
+
+    fn taxes(&mut self) {
+        let sums = self.sums;
+        for tax in &sums.taxes {
+            let Some((percent, amount)) = tax.percent.map(|percent| percent.value).zip(tax.amount) else { continue };
+            let slack = taxes::slack(amount.value, self.unit);
+            if let Some(base) = tax.base.filter(|base| !taxes::fits(base.value, percent, amount.value, slack)) {
+                self.fail(format!("{percent}% tax on {} is not {}.", base.value, amount.value), amount);
+            }
+            // Some items may be exempt, so without a base only too much tax is wrong.
+            let gross = sums.total.map(|total| total.value + self.discounts() + self.cash_step.unwrap_or_default());
+            let most = gross.and_then(|gross| gross.checked_mul(percent)?.checked_div(Decimal::ONE_HUNDRED + percent));
+            if most.is_some_and(|most| amount.value > most + slack) {
+                let total = value_of(sums.total);
+                self.fail(format!("A total of {total} cannot hold {} of tax at {percent}%.", amount.value), amount);
+            }
+        }
+        let listed = sums.tax_sum();
+        let differs = |sum: &Sum| !listed.is_zero() && !is_within(sum.value, listed, taxes::slack(listed, self.unit));
+        if let Some(sum) = sums.tax_total.filter(differs) {
+            self.fail(format!("The taxes add up to {listed}, but their sum is printed as {}.", sum.value), sum);
+        }
+        if let Some(total) = sums.total.filter(|total| sums.tax() > total.value + self.discounts()) {
+            self.fail(format!("The tax of {} is more than the total of {}.", sums.tax(), total.value), total);
+        }
+    }
+
+    fn discounts(&self) -> Decimal {
+        -self.sums.adjustments.iter().map(|adjustment| adjustment.value.min(Decimal::ZERO)).sum::<Decimal>()
+    }
+
+    /// A page may repeat a discount that its lines or its subtotal already hold. All of them come first.
+    fn adjustment_choices(&self) -> Vec<Decimal> {
+        let values = self.sums.adjustments.iter().map(|adjustment| adjustment.value);
+        if self.sums.adjustments.len() > MAX_OPTIONAL_ADJUSTMENTS {
+            return vec![values.sum(), Decimal::ZERO];
+        }
+        values.fold(vec![Decimal::ZERO], |sums, value| sums.iter().flat_map(|sum| [sum + value, *sum]).collect())
+    }
+
+    /// The adjustments with which `start` comes to within `slack` of `end`, with tax added or included.
+    fn route(&self, start: Decimal, end: Decimal, slack: Decimal) -> Option<Decimal> {
+        let taxes = [self.sums.tax(), self.sums.tax_sum(), Decimal::ZERO];
+        let each = self.sums.taxes.iter().map(|tax| value_of(tax.amount)).take(MAX_OPTIONAL_ADJUSTMENTS);
+        let taxes: Vec<Decimal> = taxes.into_iter().chain(each).collect();
+        let mut choices = self.adjustment_choices().into_iter();
+        choices.find(|adjustments| taxes.iter().any(|tax| is_within(start + adjustments + tax, end, slack)))
+    }
+
+    fn route_to_total(&mut self, start: Decimal, total: Decimal) -> Option<Decimal> {
+        let (end, rounding) = (total - value_of(self.sums.tip), value_of(self.sums.rounding));
+        let by = |slack| [rounding, -rounding, Decimal::ZERO].iter().find_map(|by| self.route(start, end - by, slack));
+        if let Some(exact) = by(Decimal::ZERO) {
+            self.is_proved = true;
+            return Some(exact);
+        }
+        let tax_slack = if self.sums.tax().is_zero() { Decimal::ZERO } else { self.unit };
+        by(tax_slack).or_else(|| self.route(start, end, self.unprinted_rounding(total)))
+    }
+
+    /// How far a till may have rounded to `amount` without saying so.
+    fn unprinted_rounding(&self, amount: Decimal) -> Decimal {
+        self.cash_step.filter(|step| (amount % step).is_zero()).map_or(Decimal::ZERO, |step| step - self.unit)
+    }
+
+    fn up_to_total(&mut self, total: Sum) -> Option<Decimal> {
+        let sums = self.sums;
+        for (name, start) in [("subtotal", sums.subtotal), ("net amount", sums.net)] {
+            if let Some(start) = start.filter(|start| self.route_to_total(start.value, total.value).is_none()) {
+                self.fail(self.mismatch(&format!("The {name} of {}", start.value), start.value), total);
+            }
+        }
+        if let Some(unrounded) = sums.unrounded {
+            let (step, printed) = ((total.value - unrounded.value).abs(), value_of(sums.rounding).abs());
+            self.is_proved |= step == printed;
+            if step != printed && step > self.unprinted_rounding(total.value) {
+                self.fail(format!("{} rounded by {printed} is not {}.", unrounded.value, total.value), total);
+            }
+        }
+        if let Some(bases) = sums.taxes.iter().map(|tax| Some(tax.base?.value)).sum::<Option<Decimal>>() {
+            let rounding = value_of(sums.rounding).abs();
+            self.is_proved |= !bases.is_zero() && (bases + sums.tax_sum() - total.value).abs() == rounding;
+        }
+        self.lines_to_total(total)
+    }
+
+    fn lines_to_total(&mut self, total: Sum) -> Option<Decimal> {
+        let (sums, lines) = (self.sums, self.sums.line_sum());
+        if !self.case.proposal.lines_complete || sums.lines.is_empty() {
+            return None;
+        }
+        let adjustments = self.route_to_total(lines, total.value);
+        let slack = if sums.tax().is_zero() { Decimal::ZERO } else { self.unit };
+        let meets =
+            |sum: &Sum| [lines, lines - sums.tax()].iter().any(|from| self.route(*from, sum.value, slack).is_some());
+        match sums.subtotal.or(sums.net) {
+            Some(sum) if adjustments.is_none() && !meets(&sum) => {
+                self.fail(format!("The items add up to {lines}, but their sum is printed as {}.", sum.value), sum);
+            }
+            None if adjustments.is_none() => {
+                self.fail(self.mismatch(&format!("The items' sum of {lines}"), lines), total)
+            }
+            _ => {}
+        }
+        adjustments
+    }
+
+    fn mismatch(&self, what: &str, start: Decimal) -> String {
+        let sums = self.sums;
+        let adjustments = sums.adjustments.iter().map(|adjustment| adjustment.value).sum();
+        let steps = [
+            ("charges and discounts", adjustments),
+            ("tax", sums.tax()),
+            ("tip", value_of(sums.tip)),
+            ("rounding", value_of(sums.rounding)),
+        ];
+        let named =
+            steps.iter().filter(|(_, value)| !value.is_zero()).map(|(name, value)| format!("{name} of {value}"));
+        let (named, total) = (named.collect::<Vec<_>>().join(" and "), value_of(sums.total));
+        if named.is_empty() {
+            return format!("{what} is not the total of {total}.");
+        }
+        let end = start + steps.iter().map(|(_, value)| value).sum::<Decimal>();
+        format!("{what} with {named} comes to {end}, but the total is {total}.")
+    }
+
+    fn payments(&mut self, total: Sum) {
+        let sums = self.sums;
+        let (owed, paid) = (total.value - value_of(sums.prepaid), sums.paid());
+        if let Some(due) = sums.due {
+            let is_rest =
+                [owed, owed - paid].iter().any(|rest| is_within(*rest, due.value, self.unprinted_rounding(due.value)));
+            self.is_proved |= !due.value.is_zero() && [owed, owed - paid].contains(&due.value);
+            if !is_rest && !due.value.is_zero() {
+                self.fail(format!("{owed} less payments of {paid} does not leave the {} that is due.", due.value), due);
+            }
+        }
+        let Some((_, last)) = sums.payments.last() else { return };
+        self.is_proved |= paid == owed;
+        let only_cash = sums.payments.iter().all(|(method, _)| *method != PaymentMethod::Card);
+        let change_is_unprinted = sums.change.is_none() && only_cash && paid > owed;
+        let is_part_payment = paid < owed && (self.case.survey.kind == Kind::Invoice || sums.due.is_some());
+        let unrounded = sums.unrounded.is_some_and(|unrounded| unrounded.value == paid);
+        if !is_within(paid, owed, self.unprinted_rounding(paid))
+            && !change_is_unprinted
+            && !is_part_payment
+            && !unrounded
+        {
+            let change = sums.change.map(|change| format!(" less change of {}", change.value)).unwrap_or_default();
+            let handed = paid + value_of(sums.change);
+            self.fail(format!("The payment of {handed}{change} does not match the total of {}.", total.value), *last);
+        }
+    }
+}

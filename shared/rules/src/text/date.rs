@@ -1,0 +1,174 @@
+//! Dates, with every reading that their print allows.
+
+use std::ops::{Range, RangeInclusive};
+use std::sync::LazyLock;
+
+use jiff::civil::Date;
+use regex::{Captures, Regex};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{pattern, table};
+use crate::names::fold;
+
+const YEARS: RangeInclusive<i16> = 1990..=2069;
+const BUDDHIST_ERA_OFFSET: i16 = 543;
+const ERAS: [(&str, i16); 4] = [("令和", 2018), ("平成", 1988), ("民國", 1911), ("民国", 1911)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Order {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+}
+
+/// A date within a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PrintedDate {
+    pub range: Range<usize>,
+    /// Never empty.
+    pub readings: Vec<(Order, Date)>,
+    /// Of a date in digits alone.
+    pub separator: Option<char>,
+}
+
+impl PrintedDate {
+    /// The different days that it can mean to a writer who uses one of `orders`. A print that fits
+    /// none of them keeps all its readings.
+    pub fn days(&self, orders: &[Order]) -> Vec<Date> {
+        let fits = |order: &Order| orders.contains(order);
+        let any_fits = self.readings.iter().any(|(order, _)| fits(order));
+        let mut days: Vec<Date> =
+            self.readings.iter().filter(|(order, _)| !any_fits || fits(order)).map(|(_, day)| *day).collect();
+        days.sort();
+        days.dedup();
+        days
+    }
+}
+
+/// The one date in `text`, if `orders` leave it one reading.
+pub fn parse(text: &str, orders: &[Order]) -> Option<Date> {
+    match only(text)?.days(orders)[..] {
+        [day] => Some(day),
+        _ => None,
+    }
+}
+
+pub fn only(text: &str) -> Option<PrintedDate> {
+    let mut dates = find(&text.nfkc().collect::<String>());
+    dates.pop().filter(|_| dates.is_empty())
+}
+
+type Form = (Regex, fn(&Captures) -> Vec<(Order, Option<Date>)>);
+
+static FORMS: LazyLock<[Form; 7]> = LazyLock::new(|| {
+    let (day, year, word) = ("([0-9]{1,2})", "((?:19|20|25)[0-9]{2}|[0-9]{2})", r"(\p{L}+)");
+    let mark = r" ?([./-]) ?";
+    let ordinal = "(?i:st|nd|rd|th|er|º|o)?";
+    let era = "(令和|平成|民國|民国)? ?([0-9]{1,4})";
+    [
+        (pattern(&format!("{era} ?[年년] ?{day} ?[月월] ?{day} ?[日일]?")), east_asian),
+        (pattern(&format!("((?:19|20)[0-9]{{2}}){mark}{day}{mark}{day}")), year_first),
+        (pattern(&format!("{day}{mark}{day}{mark}{year}")), in_digits),
+        (pattern(&format!(r"((?:19|20)[0-9]{{2}})(?:[./-] ?){word}[ ./-]+{day}")), year_month_day),
+        (
+            pattern(&format!(r"{day}{ordinal}[ ./-]{{0,3}}(?:de |of )?{word}[ .,/'’-]{{0,3}}(?:del? )?{year}")),
+            day_month_year,
+        ),
+        (pattern(&format!(r"{word}[ ./-]{{0,2}}{day}{ordinal}[ .,/'’-]{{1,3}}{year}")), month_day_year),
+        (pattern(&format!("(?i:ngày) {day} (?i:tháng) {day} (?i:năm) {year}")), vietnamese),
+    ]
+});
+/// The recogniser often loses the space between a date and its time.
+static GLUED_TIME: LazyLock<Regex> = LazyLock::new(|| pattern("^[-/.,]?[0-9]{1,2}:[0-9]{2}"));
+static RUNS_ON: LazyLock<Regex> = LazyLock::new(|| pattern("^[.,/:]?[0-9]"));
+static RUNS_IN: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9][./]?$"));
+
+/// Every date in `text`, from the left.
+pub fn find(text: &str) -> Vec<PrintedDate> {
+    let mut dates: Vec<PrintedDate> = Vec::new();
+    for (form, read) in FORMS.iter() {
+        let mut from = 0;
+        while let Some(parts) = form.captures_at(text, from) {
+            let range = parts.get_match().range();
+            let (before, after) = (&text[..range.start], &text[range.end..]);
+            let stands_alone = !RUNS_IN.is_match(before)
+                && (!RUNS_ON.is_match(after) || GLUED_TIME.is_match(after) || parts[0].ends_with(['日', '일', ' ']))
+                && dates.iter().all(|date| date.range.end <= range.start || range.end <= date.range.start);
+            let readings: Vec<_> = read(&parts).into_iter().filter_map(|(order, day)| Some((order, day?))).collect();
+            if stands_alone && !readings.is_empty() {
+                let in_digits = !parts[0].contains(char::is_alphabetic);
+                let separator = parts[0].chars().find(|c| in_digits && matches!(c, '.' | '/' | '-'));
+                from = range.end;
+                dates.push(PrintedDate { range, readings, separator });
+            } else {
+                from = text.ceil_char_boundary(range.start + 1);
+            }
+        }
+    }
+    dates.sort_by_key(|date| date.range.start);
+    dates
+}
+
+fn east_asian(parts: &Captures) -> Vec<(Order, Option<Date>)> {
+    let era = parts.get(1).and_then(|name| ERAS.iter().find(|(era, _)| *era == name.as_str()));
+    let year = era.and_then(|(_, start)| Some((start + parts[2].parse::<i16>().ok()?).to_string()));
+    vec![(Order::YearFirst, day_of(year.as_deref().unwrap_or(&parts[2]), parts[3].parse().ok(), &parts[4]))]
+}
+
+fn year_first(parts: &Captures) -> Vec<(Order, Option<Date>)> {
+    vec![(Order::YearFirst, day_of(&parts[1], parts[3].parse().ok(), &parts[5]).filter(|_| parts[2] == parts[4]))]
+}
+
+fn in_digits(parts: &Captures) -> Vec<(Order, Option<Date>)> {
+    let (first, second, third) = (&parts[1], &parts[3], &parts[5]);
+    if parts[2] != parts[4] {
+        return Vec::new();
+    }
+    vec![
+        (Order::DayFirst, day_of(third, second.parse().ok(), first)),
+        (Order::MonthFirst, day_of(third, first.parse().ok(), second)),
+        (Order::YearFirst, day_of(first, second.parse().ok(), third)),
+    ]
+}
+
+fn year_month_day(parts: &Captures) -> Vec<(Order, Option<Date>)> {
+    vec![(Order::YearFirst, day_of(&parts[1], month(&parts[2]), &parts[3]))]
+}
+
+fn day_month_year(parts: &Captures) -> Vec<(Order, Option<Date>)> {
+    vec![(Order::DayFirst, day_of(&parts[3], month(&parts[2]), &parts[1]))]
+}
+
+fn month_day_year(parts: &Captures) -> Vec<(Order, Option<Date>)> {
+    vec![(Order::MonthFirst, day_of(&parts[3], month(&parts[1]), &parts[2]))]
+}
+
+fn vietnamese(parts: &Captures) -> Vec<(Order, Option<Date>)> {
+    vec![(Order::DayFirst, day_of(&parts[3], parts[2].parse().ok(), &parts[1]))]
+}
+
+fn day_of(year: &str, month: Option<i8>, day: &str) -> Option<Date> {
+    let year = match (year.len(), year.parse::<i16>().ok()?) {
+        (2, short @ 90..) => 1900 + short,
+        (2, short) => 2000 + short,
+        (_, buddhist @ 2500..) => buddhist - BUDDHIST_ERA_OFFSET,
+        (_, year) => year,
+    };
+    Date::new(year, month?, day.parse().ok().filter(|_| day.len() <= 2)?).ok().filter(|_| YEARS.contains(&year))
+}
+
+static MONTHS: LazyLock<Vec<(String, i8)>> = LazyLock::new(|| {
+    let months = table(include_str!("tables/months.txt"));
+    let names = months.flat_map(|(_, number, names)| names.split(' ').map(move |name| (name, number)));
+    names.filter_map(|(name, number)| Some((fold(name), number.parse().ok()?))).collect()
+});
+
+fn month(word: &str) -> Option<i8> {
+    let word = fold(word);
+    if let Some((_, number)) = MONTHS.iter().find(|(name, _)| *name == word) {
+        return Some(*number);
+    }
+    let mut started = MONTHS.iter().filter(|(name, _)| name.starts_with(&word)).map(|(_, number)| *number);
+    let first = started.next().filter(|_| word.chars().count() >= 3)?;
+    started.all(|number| number == first).then_some(first)
+}

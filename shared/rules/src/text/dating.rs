@@ -1,0 +1,85 @@
+//! Which of a page's dates is its own, and which is the day to pay.
+
+use jiff::civil::Time;
+
+use super::date::PrintedDate;
+use super::sheet::{Sheet, Span};
+use super::words::{Phrase, Term};
+
+/// From the least likely to be the document's own date to the most likely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Caption {
+    /// Of a delivery, a period, an offer or an earlier document.
+    Other,
+    Due,
+    InSentence,
+    Bare,
+    /// Called a date, or printed with a time.
+    Dated,
+    /// Called the date of the invoice or receipt.
+    Issued,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dated {
+    pub span: Span,
+    pub date: PrintedDate,
+    pub caption: Caption,
+}
+
+/// Longer than a weekday or a town.
+const SENTENCE_LETTERS: usize = 16;
+
+pub fn find(sheet: &Sheet) -> Vec<Dated> {
+    let dates = sheet.rows.iter().enumerate().flat_map(|(row, text)| text.dates.iter().map(move |date| (row, date)));
+    let dated = dates.map(|(row, date)| {
+        let span = Span { row, range: date.range.clone() };
+        Dated { caption: caption(sheet, &span), span, date: date.clone() }
+    });
+    dated.collect()
+}
+
+fn caption(sheet: &Sheet, span: &Span) -> Caption {
+    use Term::*;
+    let row = &sheet.rows[span.row];
+    let label = sheet.caption(span);
+    let cell = sheet.cell_of(span).map(|cell| cell.span.range.clone()).unwrap_or_default();
+    let is_period = row.dates.iter().filter(|date| cell.contains(&date.range.start)).count() > 1;
+    let opening = Phrase::of(row.text.get(cell.start..span.range.start).unwrap_or_default());
+    let titled = |phrase: &Phrase| phrase.has_any(&[Invoice, Receipt, CreditNote]) && phrase.is_plain();
+    let is_other = |phrase: &Phrase| phrase.has_any(&[Occasion, Previous, PurchaseOrder, DeliveryNote, Quote, Aside]);
+    let timed = !row.times.is_empty();
+    match () {
+        () if label.has(Due) || opening.has(Due) && !label.has(Date) => Caption::Due,
+        () if titled(&label) && label.has(Date) && !label.has(Previous) => Caption::Issued,
+        () if is_period || is_other(&label) && !(timed && !label.is_plain()) => Caption::Other,
+        () if label.has_any(&[Order, Paid]) && !timed => Caption::InSentence,
+        () if titled(&opening) && !is_other(&opening) && !opening.has(Order) && row.exact => Caption::Issued,
+        () if label.has(Date) && label.is_plain() || timed => Caption::Dated,
+        () if opening.unknown_letters > SENTENCE_LETTERS || is_other(&opening) => Caption::InSentence,
+        () => Caption::Bare,
+    }
+}
+
+/// The dates with the best claim to be the document's own.
+pub fn own(dates: &[Dated]) -> Vec<&Dated> {
+    let best = dates.iter().map(|dated| dated.caption).max().filter(|best| *best > Caption::Due);
+    dates.iter().filter(|dated| Some(dated.caption) == best).collect()
+}
+
+/// The times that stand with the document's date or are called its time, the nearest first.
+pub fn times(sheet: &Sheet, dates: &[Dated]) -> Vec<(Span, Time)> {
+    let own = own(dates);
+    let mut times = Vec::new();
+    for (index, row) in sheet.rows.iter().enumerate() {
+        let distance = own.iter().map(|dated| dated.span.row.abs_diff(index)).min().unwrap_or(usize::MAX);
+        let is_opening_hours = row.times.len() > 1 && row.dates.is_empty();
+        if distance == 0 || !is_opening_hours && row.dates.is_empty() && (distance == 1 || row.phrase.has(Term::Time)) {
+            times.extend(
+                row.times.iter().map(|(range, time)| (distance, Span { row: index, range: range.clone() }, *time)),
+            );
+        }
+    }
+    times.sort_by_key(|(distance, _, _)| *distance);
+    times.into_iter().map(|(_, span, time)| (span, time)).collect()
+}

@@ -1,0 +1,232 @@
+//! The amounts on a page, each with the role that its label gives it.
+
+use rust_decimal::Decimal;
+
+use super::amount::{Notation, Numeral};
+use super::sheet::{Sheet, Span, TextRow};
+use super::words::{Phrase, Term};
+
+/// A tax table has a row for each rate, a second heading and a sum.
+const MAX_TAX_TABLE_ROWS: usize = 7;
+/// A label with more unknown letters is a product's name or a sentence.
+const MAX_UNKNOWN_LETTERS: usize = 14;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Total,
+    /// What is left to pay, which may hold an earlier balance or lack a deposit.
+    Due,
+    Subtotal,
+    Net,
+    Tax,
+    /// What a tax was computed on.
+    TaxBase,
+    /// In a table of taxes, whose columns the arithmetic tells apart.
+    TaxTable,
+    Discount,
+    Charge,
+    Tip,
+    Rounding,
+    Payment,
+    Change,
+    Previous,
+    Deposit,
+    Carried,
+    /// Labelled as no part of the bill.
+    Aside,
+    /// An item, or a label that we do not know.
+    Unlabelled,
+}
+
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub span: Span,
+    /// With its printed sign.
+    pub value: Decimal,
+    pub role: Role,
+    pub label: Phrase,
+    pub confidence: u8,
+}
+
+impl Figure {
+    pub fn size(&self) -> Decimal {
+        self.value.abs()
+    }
+
+    pub fn row(&self) -> usize {
+        self.span.row
+    }
+
+    pub fn is(&self, roles: &[Role]) -> bool {
+        roles.contains(&self.role)
+    }
+}
+
+/// In reading order.
+pub fn find(sheet: &Sheet, notation: Notation) -> Vec<Figure> {
+    let with_cents = sheet.rows.iter().flat_map(|row| &row.numerals).filter(|n| n.decimals == 2 && !n.percent);
+    let whole = notation.prints_whole() || with_cents.count() < 3;
+    let amounts: Vec<Vec<&Numeral>> = (sheet.rows.iter())
+        .map(|row| row.numerals.iter().filter(|numeral| is_amount(row, numeral, notation, whole)).collect())
+        .collect();
+    let mut figures = Vec::new();
+    let mut table_ends = 0;
+    for (index, (row, numerals)) in sheet.rows.iter().zip(&amounts).enumerate() {
+        if numerals.is_empty() && heads_tax_table(&row.phrase) {
+            table_ends = index + MAX_TAX_TABLE_ROWS;
+        }
+        let mut in_row = label_row(sheet, index, &amounts, notation);
+        let labelled = |figure: &Figure| !figure.is(&[Role::Unlabelled, Role::Tax, Role::TaxBase, Role::Net]);
+        if in_row.len() == 1 && in_row.iter().all(labelled) && row.phrase.has_terms() {
+            table_ends = 0;
+        }
+        let shares_label = in_row.len() > 1 && in_row.windows(2).all(|pair| pair[0].label == pair[1].label);
+        if in_row.len() > 1 && (index <= table_ends && table_ends > 0 || shares_label && in_row[0].role == Role::Tax) {
+            in_row.iter_mut().for_each(|figure| figure.role = Role::TaxTable);
+        } else if shares_label {
+            keep_one_role(&mut in_row);
+        }
+        figures.extend(in_row);
+    }
+    figures
+}
+
+fn is_amount(row: &TextRow, numeral: &Numeral, notation: Notation, whole: bool) -> bool {
+    let (before, after) = (&row.text[..numeral.range.start], &row.text[numeral.range.end..]);
+    if numeral.percent || after.starts_with('/') || before.ends_with('/') && numeral.decimals == 0 {
+        return false;
+    }
+    let signed = row.sign_beside(&numeral.range).is_some_and(|(sign, _)| {
+        let between = row.text.get(sign.end.min(numeral.range.end)..sign.start.max(numeral.range.start));
+        numeral.decimals > 0 || between.is_none_or(|between| !between.contains('\t'))
+    });
+    let ends_row = !after.contains(char::is_numeric) && after.chars().filter(|c| c.is_alphabetic()).count() <= 1;
+    let digits = &row.text[numeral.range.clone()];
+    let is_code = digits.len() > 1 && digits.starts_with('0') || digits.len() > 7 && !digits.contains([',', '.', ' ']);
+    let set_apart = before.is_empty() || before.ends_with('\t') || role_of(&Phrase::of(before)) != Role::Unlabelled;
+    numeral.decimals == 2
+        || numeral.decimals == 3 && notation.scale() == 3
+        || signed && (ends_row || numeral.decimals > 0 || whole)
+        || whole && (numeral.two_readings || ends_row && set_apart && !is_code)
+        || after.starts_with(",-")
+        || after.starts_with(".-")
+}
+
+fn heads_tax_table(heading: &Phrase) -> bool {
+    use Term::*;
+    heading.has(Tax)
+        && heading.has_any(&[Summary, Amount, Net, Gross, Taxable, Untaxed])
+        && !heading.has_any(&[Description, Count, Registration, Greeting, Contained])
+        && (heading.has(Summary) || !heading.has(Price))
+        && heading.unknown_letters <= MAX_UNKNOWN_LETTERS
+}
+
+fn label_row(sheet: &Sheet, index: usize, amounts: &[Vec<&Numeral>], notation: Notation) -> Vec<Figure> {
+    let mut figures: Vec<Figure> = Vec::new();
+    for numeral in &amounts[index] {
+        let span = Span { row: index, range: numeral.range.clone() };
+        let from = figures.last().map_or(0, |previous| previous.span.range.end);
+        let before = sheet.rows[index].text.get(from..span.range.start).unwrap_or_default();
+        let mut label = label_before(before);
+        if label.says_nothing() {
+            let inherited = figures.last().filter(|_| sheet.rows[index].phrase.has_terms());
+            let other = inherited.map(|previous| previous.label.clone()).or_else(|| label_above(sheet, &span, amounts));
+            label = other.unwrap_or(label);
+        }
+        let mut role = role_of(&label);
+        // "Total items 3  12.50" has its count, so the amount is no count.
+        if label.has(Term::Count) && label.has(Term::Total) && before.contains(char::is_numeric) {
+            role = Role::Subtotal;
+        }
+        figures.push(Figure {
+            value: notation.money_of(numeral),
+            role,
+            label,
+            confidence: sheet.confidence(&span),
+            span,
+        });
+    }
+    figures
+}
+
+/// Text further left, across a gap, belongs to the label only where it is made of label words.
+fn label_before(text: &str) -> Phrase {
+    let mut label = Phrase::default();
+    let starts = text.rmatch_indices('\t').map(|(at, _)| at).chain([0]);
+    for wider in starts.map(|start| Phrase::of(&text[start..])) {
+        let adds_unknown = wider.unknown_letters > label.unknown_letters && !wider.is_plain();
+        if role_of(&label) != Role::Unlabelled && adds_unknown {
+            break;
+        }
+        label = wider;
+    }
+    label
+}
+
+/// The heading of a column that has just this one row, or a label on a row of its own.
+fn label_above(sheet: &Sheet, span: &Span, amounts: &[Vec<&Numeral>]) -> Option<Phrase> {
+    let above = span.row.checked_sub(1).filter(|above| amounts[*above].is_empty())?;
+    let heading = &sheet.rows[above];
+    if heading.phrase.has_any(&[Term::Description, Term::Count, Term::Price]) && !heading.phrase.has(Term::Summary) {
+        return None;
+    }
+    let alone = match &heading.cells[..] {
+        [cell] if sheet.rows[span.row].phrase.says_nothing() && amounts[span.row].len() == 1 => Some(cell),
+        _ => None,
+    };
+    let cell = alone.or_else(|| sheet.cell_above(span.row, sheet.region(span), 1))?;
+    cell.phrase.is_plain().then(|| cell.phrase.clone())
+}
+
+/// Of several amounts after one label, a total is the largest and anything else the last.
+fn keep_one_role(row: &mut [Figure]) {
+    let sums = row.iter().all(|figure| figure.is(&[Role::Total, Role::Subtotal, Role::Due]));
+    let kept = if sums { (0..row.len()).max_by_key(|at| row[*at].size()) } else { row.len().checked_sub(1) };
+    row.iter_mut().enumerate().filter(|(at, _)| Some(*at) != kept).for_each(|(_, f)| f.role = Role::Unlabelled);
+}
+
+pub fn role_of(label: &Phrase) -> Role {
+    use Term::*;
+    let is_sum = label.has_any(&[Total, Due, Amount]);
+    let qualifies_sum = is_sum && label.has_any(&[Including, Excluding, After]);
+    match () {
+        () if label.has(Aside) => Role::Aside,
+        () if label.has(Previous) && label.has_any(&[Total, Due, Amount, Invoice]) => Role::Previous,
+        () if label.has(Previous) && label.is_plain() => Role::Previous,
+        () if label.unknown_letters > MAX_UNKNOWN_LETTERS && !label.has_any(&[Total, Card]) => Role::Unlabelled,
+        () if label.has(Carried) && label.is_plain() => Role::Carried,
+        () if label.has(Change) => Role::Change,
+        () if label.has(Rounding) && !(is_sum && label.has_any(&[After, Excluding, Including])) => Role::Rounding,
+        () if label.has(Rounding) => Role::Total,
+        () if label.has(Untaxed) => Role::Net,
+        () if label.has(Taxable) => Role::TaxBase,
+        () if label.has(Tax) => role_beside_tax(label),
+        () if label.has(Subtotal) => Role::Subtotal,
+        () if qualifies_sum && label.has(Excluding) => Role::Subtotal,
+        () if qualifies_sum => Role::Total,
+        () if label.has(Discount) && !label.has(Deposit) => Role::Discount,
+        () if label.has(Tip) => Role::Tip,
+        () if label.has(Deposit) => Role::Deposit,
+        () if label.has(Charge) => Role::Charge,
+        () if label.has(Due) && !label.has(Card) => Role::Due,
+        () if label.has_any(&[Cash, Card, Paid]) => Role::Payment,
+        () if label.has(Count) && label.has(Total) && !label.has(Amount) => Role::Aside,
+        () if label.has(Net) => Role::Net,
+        () if label.has(Total) || label.has(Current) && label.has(Amount) => Role::Total,
+        () if label.has_any(&[Gross, Amount, Current]) && label.is_plain() && !label.has(Price) => Role::Total,
+        () if label.has(Refund) && label.is_plain() => Role::Payment,
+        () => Role::Unlabelled,
+    }
+}
+
+fn role_beside_tax(label: &Phrase) -> Role {
+    use Term::*;
+    let sum = label.position(&[Total, Due, Amount, Subtotal, Net, Gross]);
+    let sum_comes_first = sum.is_some() && sum < label.position(&[Tax]);
+    match () {
+        () if label.has(Excluding) => Role::Net,
+        () if !sum_comes_first || label.has(Contained) || !label.has_any(&[Including, After]) => Role::Tax,
+        () if label.has(Subtotal) => Role::Subtotal,
+        () => Role::Total,
+    }
+}

@@ -1,0 +1,169 @@
+//! What kind of document a page is, and whether the file holds more than one.
+
+use super::figures::{Figure, Role};
+use super::references::{Names, Reference};
+use super::sheet::{Cell, Sheet, Span};
+use super::totals::Totals;
+use super::words::{Phrase, Term};
+use crate::names::fold;
+use crate::proposal::Kind;
+
+/// A page of an invoice is wider than this many of its letters are high; a till roll is not.
+const MIN_LETTER_WIDTH: i32 = 34;
+const TITLES: [(Term, Kind); 9] = [
+    (Term::ProForma, Kind::ProForma),
+    (Term::Reminder, Kind::Reminder),
+    (Term::CreditNote, Kind::CreditNote),
+    (Term::Invoice, Kind::Invoice),
+    (Term::Receipt, Kind::Receipt),
+    (Term::DeliveryNote, Kind::DeliveryNote),
+    (Term::Quote, Kind::Quote),
+    (Term::Statement, Kind::Statement),
+    (Term::PurchaseOrder, Kind::Other),
+];
+
+/// Whether the text is laid out on a sheet of paper, as opposed to a till roll.
+pub fn is_letter(sheet: &Sheet) -> bool {
+    let mut heights: Vec<i32> = sheet.cells().map(|cell| cell.region.height()).collect();
+    heights.sort_unstable();
+    let left = sheet.rows.iter().map(|row| row.region.left).min().unwrap_or_default();
+    let right = sheet.rows.iter().map(|row| row.region.right).max().unwrap_or_default();
+    let addressed = sheet.cells().any(|cell| cell.phrase.has(Term::Buyer) && cell.phrase.is_plain());
+    let is_wide = heights.get(heights.len() / 2).is_some_and(|height| right - left > height * MIN_LETTER_WIDTH);
+    is_wide || addressed && sheet.rows.iter().all(|row| row.exact)
+}
+
+/// The kind, with the title that gives it where there is one.
+pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
+    let mut titles: Vec<(&Cell, Kind, bool)> = sheet.cells().filter_map(|cell| title(sheet, cell)).collect();
+    let billed = titles.iter().any(|(_, kind, _)| matches!(kind, Kind::Invoice | Kind::Receipt | Kind::CreditNote));
+    let is_letter = is_letter(sheet);
+    // An invoice cites delivery notes, quotes and orders by number, and a receipt may be paid with a credit note.
+    titles.retain(|(cell, kind, bare)| match kind {
+        Kind::Other => *bare && !billed,
+        Kind::DeliveryNote | Kind::Quote | Kind::Statement => *bare || !billed,
+        Kind::CreditNote => figures.binary_search_by_key(&cell.span.row, Figure::row).is_err(),
+        _ => true,
+    });
+    let overrides = |kind: Kind| matches!(kind, Kind::ProForma | Kind::Reminder | Kind::CreditNote);
+    let tallest = titles.iter().map(|(cell, _, _)| cell.region.height()).max().unwrap_or_default();
+    let best = titles.iter().rev().max_by_key(|(cell, kind, bare)| {
+        (overrides(*kind), *bare, is_letter && cell.region.height() * 10 >= tallest * 8)
+    });
+    let has = |roles: &[Role]| figures.iter().any(|figure| figure.is(roles));
+    let is_slip = sheet.cells().any(|cell| cell.phrase.has(Term::CardSlip))
+        && !has(&[Role::Unlabelled, Role::Subtotal, Role::Tax, Role::TaxTable]);
+    let heads_page = |mark: &&Span| figures.iter().all(|figure| figure.row() > mark.row);
+    if let Some(mark) = refund_mark(sheet).filter(heads_page) {
+        return (Kind::CreditNote, Some(mark.clone()));
+    }
+    let kind = match best.map(|(_, kind, _)| *kind) {
+        // Tills print "tax invoice" too.
+        Some(Kind::Invoice) if is_letter && !has(&[Role::Change]) || sheet.rows.iter().all(|row| row.exact) => {
+            Kind::Invoice
+        }
+        Some(Kind::Invoice | Kind::Receipt) | None if is_slip => Kind::CardSlip,
+        None if is_letter && !has(&[Role::Payment]) => Kind::Invoice,
+        Some(Kind::Invoice) | None => Kind::Receipt,
+        Some(kind) => kind,
+    };
+    (kind, best.map(|(cell, _, _)| cell.span.clone()))
+}
+
+/// The kind that a cell names, and whether the name stands bare, as a heading does.
+fn title<'a>(sheet: &Sheet, cell: &'a Cell) -> Option<(&'a Cell, Kind, bool)> {
+    let (_, kind) = TITLES.iter().find(|(term, _)| cell.phrase.has(*term))?;
+    let text = sheet.text(&cell.span);
+    let words = text.split(|c: char| c.is_ascii_digit() || c == ':').next().unwrap_or_default();
+    let phrase = Phrase::of(words);
+    let titles = TITLES.map(|(term, _)| term);
+    let allowed = [&titles[..], &[Term::Number, Term::Date, Term::Tax, Term::Paid, Term::Cash]].concat();
+    let has_heading_beside = sheet.rows[cell.span.row].cells.iter().filter(|c| c.phrase.has_terms()).count() > 2;
+    let bare = words.len() == text.len() && !phrase.has_any(&[Term::Number, Term::Date]) && !has_heading_beside;
+    (phrase.has_any(&titles) && phrase.has_only(&allowed) && phrase.is_plain()).then_some((cell, *kind, bare))
+}
+
+/// A row that says no more than "refund".
+pub fn refund_mark(sheet: &Sheet) -> Option<&Span> {
+    let allowed = [Term::Refund, Term::Receipt, Term::Total, Term::Amount, Term::Due, Term::Cash, Term::Card];
+    let marks = sheet.rows.iter().filter(|row| row.phrase.has(Term::Refund) && row.phrase.has_only(&allowed));
+    let mut marks = marks.filter(|row| row.phrase.unknown_letters == 0 && row.text.matches(' ').count() < 4);
+    marks
+        .find(|row| row.numerals.iter().all(|n| n.decimals == 2) && !row.text.contains("0.00"))?
+        .cells
+        .first()
+        .map(|cell| &cell.span)
+}
+
+/// Where a second document shows, if one does.
+pub fn second_document(sheet: &Sheet, figures: &[Figure], references: &[Reference]) -> Option<Span> {
+    let totals: Vec<&Figure> = figures
+        .iter()
+        .filter(|f| f.role == Role::Total && f.label.is_plain() && !f.value.is_zero())
+        .take(100)
+        .collect();
+    second_number(sheet, &totals, references)
+        .or_else(|| side_by_side(sheet))
+        .or_else(|| second_bill(sheet, figures, &totals))
+}
+
+/// The same caption over another number, with a total for each.
+fn second_number(sheet: &Sheet, totals: &[&Figure], references: &[Reference]) -> Option<Span> {
+    let mut numbers = references.iter().filter(|reference| reference.names == Names::Document);
+    let first = numbers.next()?;
+    let text = |reference: &Reference| fold(sheet.text(&reference.span));
+    let misread =
+        |other: &Reference| !sheet.rows[other.span.row].exact && strsim::levenshtein(&text(first), &text(other)) == 1;
+    let second = numbers.find(|other| {
+        let between = totals.iter().find(|total| (first.span.row..other.span.row).contains(&total.row()));
+        let after = totals.iter().find(|total| total.row() > other.span.row);
+        let own_totals = between.zip(after).is_some_and(|(one, two)| one.value != two.value || !misread(other));
+        other.caption == first.caption && text(other) != text(first) && (own_totals || other.span.row == first.span.row)
+    });
+    second.map(|second| second.span.clone())
+}
+
+/// Receipts that lie next to each other repeat their labels across the page.
+fn side_by_side(sheet: &Sheet) -> Option<Span> {
+    let amounts_follow = |cell: &&Cell| {
+        let row = &sheet.rows[cell.span.row];
+        let next = row.numerals.iter().find(|numeral| numeral.range.start >= cell.span.range.start);
+        !row.exact && next.is_some_and(|numeral| numeral.decimals == 2)
+    };
+    let is_total =
+        |cell: &&Cell| cell.phrase.has(Term::Total) && cell.phrase.has_only(&[Term::Total]) && cell.phrase.is_plain();
+    let labels: Vec<&Cell> = sheet.cells().filter(is_total).filter(amounts_follow).take(100).collect();
+    let amount_edge = |cell: &Cell| {
+        let numeral = sheet.rows[cell.span.row].numerals.iter().find(|n| n.range.start >= cell.span.range.start);
+        numeral.map_or(i32::MAX, |n| sheet.region(&Span { row: cell.span.row, range: n.range.clone() }).right)
+    };
+    let is_beside = |left: &Cell, right: &Cell| {
+        left.region.page == right.region.page
+            && amount_edge(left) < right.region.left
+            && amount_edge(left) - left.region.left > left.region.width() * 3
+            && amount_edge(right) - right.region.left > right.region.width() * 3
+    };
+    labels.iter().find(|right| labels.iter().any(|left| is_beside(left, right))).map(|cell| cell.span.clone())
+}
+
+/// After a total that was paid or ends its page, a date and another total that does not follow from it.
+fn second_bill(sheet: &Sheet, figures: &[Figure], totals: &[&Figure]) -> Option<Span> {
+    let all = Totals::of(figures);
+    let page = |figure: &Figure| sheet.rows[figure.row()].region.page;
+    let second = totals.windows(2).find(|pair| {
+        let (one, two) = (pair[0], pair[1]);
+        let between: Vec<&Figure> = figures.iter().filter(|f| f.row() > one.row() && f.row() < two.row()).collect();
+        let paid = between.iter().position(|figure| figure.role == Role::Payment);
+        let new_items = between[paid.unwrap_or_default()..].iter().any(|f| f.is(&[Role::Unlabelled, Role::Subtotal]));
+        let dates = |rows: &[super::sheet::TextRow]| rows.iter().any(|row| !row.dates.is_empty());
+        let both_dated = dates(&sheet.rows[..two.row()]) && dates(&sheet.rows[one.row()..]);
+        let has_own_payment = figures.iter().any(|f| f.role == Role::Payment && f.row() > two.row());
+        let scanned_apart = page(one) != page(two) && !sheet.rows[two.row()].exact && !is_letter(sheet);
+        let is_known = figures.iter().any(|f| f.row() <= one.row() && f.size() == two.size());
+        (paid.is_some() && has_own_payment && new_items || scanned_apart)
+            && both_dated
+            && !is_known
+            && !all.leads_to(one, two)
+    });
+    second.map(|pair| pair[1].span.clone())
+}

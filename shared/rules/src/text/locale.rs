@@ -1,0 +1,143 @@
+//! The country, currency and order of day and month that a page gives evidence of.
+
+use std::collections::BTreeSet;
+
+use super::currency::Sign;
+use super::date::Order;
+use super::dating::Dated;
+use super::parties::Parties;
+use super::places;
+use super::sheet::{Sheet, Span};
+use crate::country::Country;
+use crate::money::Currency;
+
+/// The recogniser can mistake one sign for another, but hardly this often on a page.
+const SURE_SIGN_COUNT: usize = 3;
+
+#[derive(Clone, Debug, Default)]
+pub struct Locale {
+    /// Those that the seller may be in. None where the page gives no evidence.
+    pub countries: Vec<Country>,
+    pub buyer_countries: Vec<Country>,
+    pub signs: Vec<(Span, &'static Sign)>,
+    exact: bool,
+}
+
+impl Locale {
+    pub fn of(sheet: &Sheet, parties: &Parties) -> Self {
+        let signs = signs(sheet);
+        let (mut sellers, mut addresses, mut buyers) = (String::new(), String::new(), String::new());
+        for row in &sheet.rows {
+            let priced = row.numerals.iter().any(|n| n.decimals == 2 || row.sign_beside(&n.range).is_some());
+            for cell in &row.cells {
+                let text = format!("{}\t", sheet.text(&cell.span));
+                if parties.is_buyers(&cell.span) {
+                    buyers += &text;
+                } else {
+                    sellers += &text;
+                    addresses += if priced { "" } else { &text };
+                }
+            }
+            [&mut sellers, &mut addresses, &mut buyers].into_iter().for_each(|text| text.push('\n'));
+        }
+        let clear = signs.iter().filter(|(_, sign)| sign.currencies.len() == 1);
+        let currencies = clear.flat_map(|(_, sign)| sign.currencies.clone()).collect();
+        Self {
+            countries: places::countries(&sellers, &addresses, &currencies),
+            buyer_countries: places::countries(&buyers, &buyers, &BTreeSet::new()),
+            signs,
+            exact: sheet.rows.iter().all(|row| row.exact),
+        }
+    }
+
+    pub fn country(&self) -> Option<Country> {
+        single(self.countries.iter().copied())
+    }
+
+    /// Takes `country` as the seller's where the page leaves that open.
+    pub fn assume(&mut self, country: Country) {
+        if self.countries.is_empty() || self.countries.contains(&country) {
+            self.countries = vec![country];
+        }
+    }
+
+    /// The currencies that the amount on `row` can be in. None where nothing says.
+    pub fn currencies(&self, row: Option<usize>, year: Option<i16>) -> BTreeSet<Currency> {
+        let meanings = |on_row: bool| -> BTreeSet<Currency> {
+            let signs = self.signs.iter().filter(|(span, _)| !on_row || Some(span.row) == row);
+            signs.flat_map(|(_, sign)| sign.currencies.clone()).collect()
+        };
+        let count = |currency: &Currency| self.signs.iter().filter(|(_, sign)| sign.currencies == [*currency]).count();
+        let local: Option<BTreeSet<Currency>> = self.countries.iter().map(|c| places::currency_in(*c, year)).collect();
+        let local = local.unwrap_or_default();
+        let beside = meanings(true);
+        let signed = if beside.is_empty() { meanings(false) } else { beside.clone() };
+        let named: BTreeSet<Currency> = signed.iter().filter(|currency| count(currency) > 0).copied().collect();
+        let signed_and_local: BTreeSet<Currency> = signed.intersection(&local).copied().collect();
+        let spelt_out =
+            self.signs.iter().any(|(span, sign)| Some(span.row) == row && sign.text.len() == 3 && sign.text.is_ascii());
+        match single(named.iter().copied()) {
+            _ if signed.is_empty() => local,
+            Some(only) if local.is_empty() || local.contains(&only) => named,
+            Some(only) if self.exact || spelt_out || count(&only) >= SURE_SIGN_COUNT => named,
+            Some(_) => named.union(&local).copied().collect(),
+            None if named.is_empty() && !signed_and_local.is_empty() => signed_and_local,
+            None if named.is_empty() => signed,
+            // Several currencies are named: a conversion is printed beside the amount in the local one.
+            None if beside.is_empty() && !self.exact && signed_and_local.len() == 1 => signed_and_local,
+            None => named,
+        }
+    }
+
+    /// The orders in which the page's dates in digits can be written.
+    pub fn date_orders(&self, dates: &[Dated], separator: Option<char>, decimal_mark: Option<char>) -> Vec<Order> {
+        let mut usual: BTreeSet<Order> = self.countries.iter().flat_map(|c| places::date_orders(*c)).collect();
+        if usual.is_empty() {
+            let in_euros = self.signs.iter().any(|(_, sign)| sign.text == "€");
+            usual.insert(Order::DayFirst);
+            usual.extend(
+                (decimal_mark != Some(',') && !(in_euros && separator == Some('.'))).then_some(Order::MonthFirst),
+            );
+        }
+        // A date such as 25/03/2026 shows how its neighbours are written.
+        let alike = dates.iter().filter(|dated| dated.date.separator.is_some() && dated.date.separator == separator);
+        let shown: BTreeSet<Order> = alike
+            .filter_map(|dated| {
+                let orders = dated.date.readings.iter().map(|(order, _)| *order);
+                single(orders.filter(|order| *order != Order::YearFirst || usual.contains(order)))
+            })
+            .filter(|order| *order != Order::YearFirst)
+            .collect();
+        let is_news = !shown.is_subset(&usual) && !self.exact;
+        match () {
+            () if is_news => shown.union(&usual).copied().collect(),
+            () if shown.is_empty() => usual.into_iter().collect(),
+            () => shown.into_iter().collect(),
+        }
+    }
+}
+
+fn signs(sheet: &Sheet) -> Vec<(Span, &'static Sign)> {
+    let mut signs = Vec::new();
+    for (index, row) in sheet.rows.iter().enumerate() {
+        for (range, sign) in &row.signs {
+            let span = Span { row: index, range: range.clone() };
+            let is_symbol = !sign.text.contains(|c: char| c.is_ascii_alphabetic());
+            let beside = |numeral: &super::amount::Numeral| {
+                (numeral.decimals > 0 || is_symbol || row.phrase.has_terms() && row.phrase.is_plain())
+                    && row.sign_beside(&numeral.range).is_some_and(|(at, _)| at == range)
+            };
+            let in_label = row.text[..range.start].ends_with('(') && row.text[range.end..].starts_with(')');
+            if !sign.needs_amount || in_label || row.numerals.iter().any(beside) {
+                signs.push((span, *sign));
+            }
+        }
+    }
+    signs
+}
+
+/// The one value that all of `values` are.
+pub fn single<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
+    let first = values.next()?;
+    values.all(|value| value == first).then_some(first)
+}

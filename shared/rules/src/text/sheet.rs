@@ -1,0 +1,176 @@
+//! The witness's rows as text that patterns can search, with the way back to boxes.
+
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::amount::{self, Numeral};
+use super::currency::{self, Sign};
+use super::date::{self, PrintedDate};
+use super::time;
+use super::words::Phrase;
+use crate::page::{Region, Row, TextSource, Witness};
+use crate::proposal::Printed;
+
+/// No label or figure is in a longer row, and it bounds the work on each.
+const MAX_ROW_BYTES: usize = 1_000;
+
+/// A piece of one row's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub row: usize,
+    pub range: Range<usize>,
+}
+
+/// Words between two gaps.
+#[derive(Clone, Debug)]
+pub struct Cell {
+    pub span: Span,
+    pub region: Region,
+    pub phrase: Phrase,
+}
+
+#[derive(Clone, Debug)]
+pub struct TextRow {
+    /// A tab stands for each gap between columns.
+    pub text: String,
+    pub region: Region,
+    /// No character of it can have been misread.
+    pub exact: bool,
+    pub cells: Vec<Cell>,
+    pub phrase: Phrase,
+    pub dates: Vec<PrintedDate>,
+    pub times: Vec<(Range<usize>, jiff::civil::Time)>,
+    /// Those that are no part of a date or a time.
+    pub numerals: Vec<Numeral>,
+    pub signs: Vec<(Range<usize>, &'static Sign)>,
+    words: Vec<(Range<usize>, Region, u8)>,
+}
+
+impl TextRow {
+    fn of(row: &Row, index: usize, exact: bool) -> Self {
+        let (mut text, mut words, mut cells) = (String::new(), Vec::new(), Vec::<Cell>::new());
+        for word in &row.words {
+            if text.len() + word.text.len() > MAX_ROW_BYTES {
+                continue;
+            }
+            if !text.is_empty() {
+                text.push(if word.continues { ' ' } else { '\t' });
+            }
+            let start = text.len();
+            text.extend(word.text.nfkc());
+            words.push((start..text.len(), word.region, word.confidence));
+            match cells.last_mut().filter(|_| word.continues) {
+                Some(cell) => (cell.span.range.end, cell.region) = (text.len(), cell.region.union(word.region)),
+                None => {
+                    let span = Span { row: index, range: start..text.len() };
+                    cells.push(Cell { span, region: word.region, phrase: Phrase::default() });
+                }
+            }
+        }
+        for cell in &mut cells {
+            cell.phrase = Phrase::of(&text[cell.span.range.clone()]);
+        }
+        let dates = date::find(&text);
+        let rest = blank(&text, dates.iter().map(|date| &date.range));
+        let times = time::find(&rest);
+        let numerals = amount::find(&blank(&rest, times.iter().map(|(range, _)| range)));
+        let (region, phrase, signs) = (row.region().unwrap_or_default(), Phrase::of(&text), currency::find(&text));
+        Self { text, region, exact, cells, phrase, dates, times, numerals, signs, words }
+    }
+
+    /// The sign that stands directly before or after a piece of the row, or within it.
+    pub fn sign_beside(&self, range: &Range<usize>) -> Option<&(Range<usize>, &'static Sign)> {
+        self.signs.iter().find(|(sign, _)| {
+            let between = self.text.get(sign.end.min(range.end)..sign.start.max(range.start));
+            between.is_none_or(|between| between.trim_matches([' ', '\t', '.', ':']).is_empty())
+        })
+    }
+
+    pub fn in_date_or_time(&self, range: &Range<usize>) -> bool {
+        let mut taken = self.dates.iter().map(|date| &date.range).chain(self.times.iter().map(|(range, _)| range));
+        taken.any(|other| overlap(other, range))
+    }
+}
+
+pub fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
+    one.start < other.end && other.start < one.end
+}
+
+fn blank<'a>(text: &str, ranges: impl Iterator<Item = &'a Range<usize>>) -> String {
+    let mut text = text.to_owned();
+    ranges.for_each(|range| text.replace_range(range.clone(), &"_".repeat(range.len())));
+    text
+}
+
+/// All rows of a file, page after page.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub rows: Vec<TextRow>,
+}
+
+impl Sheet {
+    pub fn of(witness: &Witness) -> Self {
+        let rows = witness.pages.iter().flat_map(|page| page.rows.iter().map(|row| (row, page.source)));
+        let rows = rows.filter(|(row, _)| !row.words.is_empty()).enumerate();
+        Self { rows: rows.map(|(at, (row, source))| TextRow::of(row, at, source == TextSource::Embedded)).collect() }
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().flat_map(|row| &row.cells)
+    }
+
+    pub fn text(&self, span: &Span) -> &str {
+        self.rows.get(span.row).and_then(|row| row.text.get(span.range.clone())).unwrap_or_default()
+    }
+
+    pub fn region(&self, span: &Span) -> Region {
+        self.words(span).map(|(_, region, _)| *region).reduce(Region::union).unwrap_or_default()
+    }
+
+    /// Of the weakest character, in percent.
+    pub fn confidence(&self, span: &Span) -> u8 {
+        self.words(span).map(|(_, _, confidence)| *confidence).min().unwrap_or_default()
+    }
+
+    pub fn printed(&self, span: &Span) -> Printed {
+        Printed::at(self.text(span).replace('\t', " "), self.region(span))
+    }
+
+    pub fn cell_of(&self, span: &Span) -> Option<&Cell> {
+        self.rows.get(span.row)?.cells.iter().rfind(|cell| overlap(&cell.span.range, &span.range))
+    }
+
+    /// The nearest cell over a box, within `rows` rows on the same page.
+    pub fn cell_above(&self, row: usize, region: Region, rows: usize) -> Option<&Cell> {
+        let above = self.rows[row.saturating_sub(rows)..row].iter().rev();
+        above.filter(|above| above.region.page == region.page).find_map(|above| {
+            let shared = |cell: &&Cell| cell.region.right.min(region.right) - cell.region.left.max(region.left);
+            above.cells.iter().filter(|cell| shared(cell) > 0).max_by_key(shared)
+        })
+    }
+
+    /// What a date or a reference is called: the words before it, or else the heading over it.
+    pub fn caption(&self, span: &Span) -> Phrase {
+        let before = self.rows[span.row].text[..span.range.start].trim_end_matches([' ', '\t', ':', '.', '-']);
+        let cell = before.rsplit('\t').next().unwrap_or_default();
+        let is_value = |word: &&str| word.ends_with(|c: char| c.is_ascii_digit());
+        let mut words: Vec<&str> = cell.rsplit(' ').take_while(|word| !is_value(word)).collect();
+        words.reverse();
+        let beside = Phrase::of(&words.join(" "));
+        let opens_cell = self.cell_of(span).is_some_and(|cell| cell.span.range.start == span.range.start);
+        if beside.has_terms() || !opens_cell {
+            return beside;
+        }
+        let is_heading = |cell: &&Cell| {
+            cell.phrase.has_terms() && cell.phrase.is_plain() && !self.text(&cell.span).contains(char::is_numeric)
+        };
+        let heading = self.cell_above(span.row, self.region(span), 1).filter(is_heading);
+        heading.map_or_else(Phrase::default, |cell| cell.phrase.clone())
+    }
+
+    fn words<'a>(&'a self, span: &'a Span) -> impl Iterator<Item = &'a (Range<usize>, Region, u8)> {
+        let words = self.rows.get(span.row).into_iter().flat_map(|row| &row.words);
+        words.filter(|(range, _, _)| overlap(range, &span.range))
+    }
+}

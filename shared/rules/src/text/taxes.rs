@@ -1,0 +1,130 @@
+//! The taxes that a page prints, each once, with its rate and base where the arithmetic shows them.
+
+use rust_decimal::{Decimal, dec};
+
+use super::amount::Numeral;
+use super::figures::{Figure, Role};
+use super::sheet::Span;
+use super::survey::Survey;
+use super::words::Term;
+
+/// No sales tax is higher, so a larger percentage is of something else.
+pub const MAX_PERCENT: Decimal = dec!(30);
+const MAX_TAX_ROWS: usize = 24;
+const MAX_COLUMNS: usize = 6;
+
+#[derive(Clone, Debug)]
+pub struct PrintedTax<'a> {
+    pub percent: Option<(Span, Decimal)>,
+    pub base: Option<&'a Figure>,
+    pub amount: &'a Figure,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Taxes<'a> {
+    pub each: Vec<PrintedTax<'a>>,
+    /// A row that sums them up.
+    pub sum: Option<&'a Figure>,
+}
+
+/// Whether `tax` is `percent` on a net `base`, or within a gross one.
+pub fn fits(base: Decimal, percent: Decimal, tax: Decimal, slack: Decimal) -> bool {
+    let hundred = Decimal::ONE_HUNDRED;
+    let share = |of: Decimal| base.abs().checked_mul(percent)?.checked_div(of);
+    [hundred, hundred + percent].into_iter().filter_map(share).any(|expected| (expected - tax.abs()).abs() <= slack)
+}
+
+/// Tax may be rounded on each line, so larger sums drift further.
+pub fn slack(tax: Decimal, unit: Decimal) -> Decimal {
+    unit * dec!(2) + (tax.abs() / dec!(100)).min(unit * dec!(100))
+}
+
+pub fn find(survey: &Survey) -> Taxes<'_> {
+    let mut rows: Vec<usize> =
+        survey.figures.iter().filter(|figure| figure.is(&[Role::Tax, Role::TaxTable])).map(Figure::row).collect();
+    rows.dedup();
+    let rows = rows.iter().rev().take(MAX_TAX_ROWS).rev();
+    let mut printed: Vec<PrintedTax> = rows.flat_map(|row| in_row(survey, *row)).collect();
+    printed.retain(|tax| !tax.amount.value.is_zero());
+    // Of a tax that is printed twice, the fuller row counts.
+    printed.sort_by_key(|tax| (tax.percent.is_none(), tax.base.is_none()));
+    let mut taxes = Taxes::default();
+    for tax in printed {
+        let same =
+            taxes.each.iter_mut().find(|other| other.amount.size() == tax.amount.size() && !is_twin(other, &tax));
+        match same {
+            Some(same) => same.base = same.base.or(tax.base),
+            None => taxes.each.push(tax),
+        }
+    }
+    taxes.sum = position_of_sum(&taxes.each, survey.notation.unit()).map(|at| taxes.each.remove(at).amount);
+    taxes.each.sort_by_key(|tax| tax.amount.row());
+    taxes
+}
+
+/// Two taxes at one rate, such as India's central and state GST, stand one under the other.
+fn is_twin(one: &PrintedTax, other: &PrintedTax) -> bool {
+    let rate = |tax: &PrintedTax| tax.percent.as_ref().map(|(_, percent)| *percent);
+    one.amount.row().abs_diff(other.amount.row()) == 1
+        && rate(one) == rate(other)
+        && one.amount.role == other.amount.role
+        && [one, other].iter().all(|tax| !tax.amount.label.has_any(&[Term::Total, Term::Contained]))
+}
+
+fn position_of_sum(taxes: &[PrintedTax], unit: Decimal) -> Option<usize> {
+    let all: Decimal = taxes.iter().map(|tax| tax.amount.size()).sum();
+    let sums_the_rest = |tax: &PrintedTax| (all - tax.amount.size() * Decimal::TWO).abs() <= unit * Decimal::TWO;
+    let has_twin =
+        |tax: &PrintedTax| taxes.iter().any(|other| is_twin(tax, other) && other.amount.value == tax.amount.value);
+    taxes.iter().rposition(|tax| taxes.len() > 1 && sums_the_rest(tax) && !has_twin(tax))
+}
+
+fn in_row(survey: &Survey, row: usize) -> Vec<PrintedTax<'_>> {
+    let figures = survey.figures_in(row);
+    let figures = &figures[figures.len().saturating_sub(MAX_COLUMNS)..];
+    let numerals = &survey.sheet.rows[row].numerals;
+    let rate = |numeral: &Numeral| {
+        let percent = survey.notation.number_of(numeral);
+        (percent >= Decimal::ZERO && percent <= MAX_PERCENT)
+            .then(|| (Span { row, range: numeral.range.clone() }, percent))
+    };
+    let marked: Vec<(Span, Decimal)> = numerals.iter().filter(|numeral| numeral.percent).filter_map(rate).collect();
+    if figures.iter().any(|figure| figure.role == Role::TaxTable) {
+        let unmarked = numerals.iter().take(MAX_COLUMNS).filter_map(rate).collect();
+        return in_table(figures, marked, unmarked, survey.notation.unit()).into_iter().collect();
+    }
+    let taxes = figures.iter().filter(|figure| figure.role == Role::Tax).map(|amount| {
+        let percent = marked.iter().rfind(|(span, _)| span.range.start < amount.span.range.start).or(marked.first());
+        let is_base = |base: &&Figure| {
+            percent
+                .is_some_and(|(_, p)| fits(base.value, *p, amount.value, slack(amount.value, survey.notation.unit())))
+        };
+        PrintedTax { percent: percent.cloned(), base: figures.iter().find(is_base), amount }
+    });
+    taxes.collect()
+}
+
+/// Tables order their columns in every way, so the rate, base and tax are the three that fit.
+fn in_table(
+    figures: &[Figure],
+    marked: Vec<(Span, Decimal)>,
+    unmarked: Vec<(Span, Decimal)>,
+    unit: Decimal,
+) -> Option<PrintedTax<'_>> {
+    let mut amounts: Vec<&Figure> = figures.iter().filter(|figure| !figure.value.is_zero()).collect();
+    amounts.sort_by_key(|figure| figure.size());
+    let pairs =
+        || amounts.iter().enumerate().flat_map(|(at, tax)| amounts[at + 1..].iter().map(move |base| (*base, *tax)));
+    let mut rates = if marked.is_empty() { &unmarked } else { &marked }.iter();
+    let fitting = rates.find_map(|(span, percent)| {
+        let tolerance = |tax: &Figure| if marked.is_empty() { unit } else { slack(tax.value, unit) };
+        let mut pairs = pairs().filter(|(base, tax)| base.span != *span && tax.span != *span && !percent.is_zero());
+        let (base, amount) = pairs.find(|(base, tax)| fits(base.value, *percent, tax.value, tolerance(tax)))?;
+        Some(PrintedTax { percent: Some((span.clone(), *percent)), base: Some(base), amount })
+    });
+    fitting.or_else(|| {
+        let (base, amount) = pairs().next().filter(|_| amounts.len() == figures.len())?;
+        let is_plausible = amount.size() * Decimal::ONE_HUNDRED <= base.size() * MAX_PERCENT;
+        is_plausible.then(|| PrintedTax { percent: marked.first().cloned(), base: Some(base), amount })
+    })
+}

@@ -1,0 +1,207 @@
+//! Which of a page's amounts can be what the document costs.
+
+use rust_decimal::Decimal;
+
+use super::figures::{Figure, Role};
+use super::words::Term;
+
+/// Bounds the search for the rows that lead from one sum to another.
+const MAX_STEPS: usize = 7;
+/// A document's own totals are among its first and its last ones.
+const MAX_SUMS: usize = 40;
+const STEPS: [Role; 5] = [Role::Tax, Role::Tip, Role::Charge, Role::Discount, Role::Rounding];
+
+/// What the rest of the page says of an amount as its total.
+#[derive(Clone, Copy, Debug)]
+pub enum Standing<'a> {
+    Sound,
+    /// Its label does not call it the total.
+    NoTotal,
+    /// It holds an earlier balance, or lacks a deposit or a payment.
+    Balance,
+    /// This later row adds to it or replaces it.
+    Superseded(&'a Figure),
+    /// This is called the total too, and nothing explains the difference.
+    Rivalled(&'a Figure),
+}
+
+pub struct Totals<'a> {
+    figures: &'a [Figure],
+    /// Those with a label that could name the total.
+    sums: Vec<&'a Figure>,
+    /// What the payments come to, after change, in each way of reading them.
+    settled: Vec<Decimal>,
+}
+
+impl<'a> Totals<'a> {
+    pub fn of(figures: &'a [Figure]) -> Self {
+        let mut sums: Vec<&Figure> = figures.iter().filter(|figure| names_a_total(figure)).collect();
+        if sums.len() > MAX_SUMS {
+            sums.drain(MAX_SUMS / 2..sums.len() - MAX_SUMS / 2);
+        }
+        Self { figures, sums, settled: settlements(figures) }
+    }
+
+    /// The amounts that a label calls a total, and their cash roundings.
+    pub fn candidates(&self) -> Vec<&'a Figure> {
+        let rounded = self.sums.iter().filter_map(|sum| self.rounding_of(sum)).filter(|f| !names_a_total(f));
+        self.sums.iter().copied().chain(rounded).collect()
+    }
+
+    pub fn is_settled(&self, size: Decimal) -> bool {
+        self.settled.contains(&size)
+    }
+
+    pub fn settled(&self) -> &[Decimal] {
+        &self.settled
+    }
+
+    pub fn standing(&self, total: &Figure) -> Standing<'a> {
+        let is_rounding = self.sums.iter().filter_map(|sum| self.rounding_of(sum)).any(|f| f.span == total.span);
+        if !is_rounding && !self.is_called_total(total) {
+            return Standing::NoTotal;
+        }
+        if self.is_balance(total) {
+            return Standing::Balance;
+        }
+        if let Some(later) = self.successor(total) {
+            return Standing::Superseded(later);
+        }
+        let rival = self.sums.iter().find(|other| self.rivals(other, total));
+        rival.filter(|_| !self.is_settled(total.size())).map_or(Standing::Sound, |rival| Standing::Rivalled(rival))
+    }
+
+    /// Whether the taxes, charges and discounts between two rows, or some of them, lead from one to the other.
+    pub fn leads_to(&self, from: &Figure, to: &Figure) -> bool {
+        let between = self.between(from, to);
+        let taxes = between.iter().filter(|f| f.role == Role::TaxTable && f.size() * Decimal::TWO < from.size());
+        let steps = between.iter().filter(|f| f.is(&STEPS) && !f.value.is_zero()).chain(taxes);
+        let mut reached = vec![from.size()];
+        for step in steps.take(MAX_STEPS) {
+            let moves = match step.role {
+                Role::Discount => vec![-step.size()],
+                Role::Rounding => vec![step.size(), -step.size()],
+                _ => vec![step.size()],
+            };
+            reached.extend(moves.iter().flat_map(|by| reached.iter().map(move |sum| sum + by)).collect::<Vec<_>>());
+        }
+        from.row() < to.row() && reached.contains(&to.size())
+    }
+
+    fn between(&self, from: &Figure, to: &Figure) -> &'a [Figure] {
+        let start = self.figures.partition_point(|figure| figure.row() <= from.row());
+        let end = self.figures.partition_point(|figure| figure.row() < to.row());
+        self.figures.get(start..end).unwrap_or_default()
+    }
+
+    fn after(&self, figure: &Figure) -> &'a [Figure] {
+        &self.figures[self.figures.partition_point(|other| other.row() <= figure.row())..]
+    }
+
+    fn nonzero(&self, role: Role) -> impl Iterator<Item = &'a Figure> {
+        self.figures.iter().filter(move |figure| figure.role == role && !figure.value.is_zero())
+    }
+
+    fn is_called_total(&self, figure: &Figure) -> bool {
+        let others = || self.sums.iter().filter(|other| other.is(&[Role::Total, Role::Due]) && !other.value.is_zero());
+        names_a_total(figure)
+            && match figure.role {
+                // What was handed over is the total only where nothing came back, and it is no part payment.
+                Role::Payment => {
+                    self.nonzero(Role::Change).next().is_none()
+                        && (others().next().is_none() || others().any(|other| self.leads_to(other, figure)))
+                }
+                // "Nett total" ends some receipts. Before a tax, it is what the tax is added to.
+                Role::Net => {
+                    let mut until_paid = self.after(figure).iter().take_while(|f| f.role != Role::Payment);
+                    self.is_settled(figure.size()) || !until_paid.any(|f| f.is(&[Role::Tax, Role::TaxTable]))
+                }
+                _ => true,
+            }
+    }
+
+    fn is_balance(&self, total: &Figure) -> bool {
+        let above = |figure: &&Figure| figure.row() < total.row();
+        let mut starts = self.figures.iter().rev().filter(above).filter(|f| f.is(&[Role::Subtotal, Role::Net])).take(3);
+        if total.label.has(Term::Current) || starts.any(|start| self.leads_to(start, total)) {
+            return false;
+        }
+        let is_due = total.role == Role::Due;
+        let was_paid = |earlier: &Figure| self.nonzero(Role::Payment).any(|paid| paid.size() == earlier.size());
+        let repeats = self.sums.iter().copied().filter(above).any(|f| f.role == Role::Total && f.value == total.value);
+        let has_previous = self.nonzero(Role::Previous).next().is_some();
+        self.nonzero(Role::Previous).take(MAX_SUMS).any(|earlier| !was_paid(earlier) && (is_due || above(&earlier)))
+            || !repeats && self.nonzero(Role::Deposit).any(|f| f.label.is_plain() && (is_due || above(&f)))
+            || !repeats
+                && is_due
+                && !has_previous
+                && self.nonzero(Role::Payment).filter(above).any(|f| f.label.is_plain())
+    }
+
+    /// The printed result of a rounding row that follows `sum`.
+    fn rounding_of(&self, sum: &Figure) -> Option<&'a Figure> {
+        let mut rest = self.after(sum).iter().take(MAX_STEPS).skip_while(|f| f.role != Role::Rounding);
+        let by = rest.next().filter(|by| !by.value.is_zero())?.size();
+        rest.find(|f| (f.size() - sum.size()).abs() == by && !f.is(&[Role::Change, Role::TaxTable]))
+    }
+
+    fn successor(&self, total: &Figure) -> Option<&'a Figure> {
+        let later = self.sums.iter().copied().filter(|later| later.size() != total.size());
+        let payments = self.after(total).iter().filter(|f| f.role == Role::Payment && f.size() != total.size());
+        let paid = payments.take(MAX_STEPS).filter(|paid| self.is_settled(paid.size()));
+        let replaced = later.chain(paid).find(|later| {
+            let net_of_tax = later.role == Role::Net && later.size() < total.size() && self.is_settled(total.size());
+            !net_of_tax && self.leads_to(total, later)
+        });
+        let added = self.after(total).iter().filter(|f| f.label.is_plain() && !f.value.is_zero()).find(|f| {
+            let repeated = self.after(f).iter().any(|again| names_a_total(again) && again.size() == total.size());
+            let stays = self.is_settled(total.size()) || repeated;
+            f.role == Role::Tip && !f.label.has_any(&[Term::Contained, Term::Including])
+                || f.role == Role::Rounding && f.size() != total.size() && !stays
+        });
+        replaced.or(added)
+    }
+
+    fn rivals(&self, other: &Figure, total: &Figure) -> bool {
+        let difference = (other.size() - total.size()).abs();
+        let is_part = other.size() < total.size() && (other.row() < total.row() || !other.label.is_plain());
+        let explains = [Role::Tax, Role::TaxTable, Role::Previous, Role::Deposit, Role::Discount, Role::Rounding];
+        let is_explained = || {
+            let mut reasons = self.figures.iter().filter(|figure| figure.is(&explains));
+            reasons.any(|f| f.size() == difference || f.is(&explains[..2]) && f.size() == other.size())
+        };
+        other.is(&[Role::Total, Role::Due])
+            && !difference.is_zero()
+            && !other.value.is_zero()
+            && !is_part
+            && !self.leads_to(other, total)
+            && !self.is_balance(other)
+            && !is_explained()
+    }
+}
+
+fn names_a_total(figure: &Figure) -> bool {
+    let label = &figure.label;
+    match figure.role {
+        Role::Total | Role::Due => true,
+        Role::Net => label.has_any(&[Term::Total, Term::Amount]) && !label.has_any(&[Term::Untaxed, Term::Excluding]),
+        Role::Payment => label.has_any(&[Term::Total, Term::Amount, Term::Refund]) && label.is_plain(),
+        _ => false,
+    }
+}
+
+fn settlements(figures: &[Figure]) -> Vec<Decimal> {
+    let sizes = |role| figures.iter().filter(move |f| f.role == role && !f.value.is_zero()).map(Figure::size);
+    let mut paid: Vec<Decimal> = sizes(Role::Payment).take(MAX_STEPS).collect();
+    if paid.len() > 1 {
+        paid.push(paid.iter().sum());
+    }
+    // Some tills call the change a balance.
+    let first_payment = figures.iter().position(|figure| figure.role == Role::Payment).unwrap_or(figures.len());
+    let balance = figures[first_payment..].iter().take(2).find(|figure| figure.role == Role::Due);
+    match (sizes(Role::Change).next(), balance) {
+        (Some(change), _) => paid.iter().map(|paid| paid - change).collect(),
+        (None, Some(balance)) => paid.iter().flat_map(|paid| [paid - balance.size(), paid + balance.size()]).collect(),
+        (None, None) => paid,
+    }
+}
