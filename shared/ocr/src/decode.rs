@@ -27,7 +27,8 @@ pub struct Token {
 }
 
 /// Takes the likeliest class at each step; a class repeated with no blank between is one character.
-pub fn symbols(probabilities: &[f32], classes: usize, alphabet: &[char]) -> Vec<Symbol> {
+pub fn symbols(probabilities: &[f32], alphabet: &[char]) -> Vec<Symbol> {
+    let classes = alphabet.len();
     let steps = (probabilities.len() / classes) as f64;
     let mut symbols: Vec<Symbol> = Vec::new();
     let (mut previous, mut space_before) = (BLANK, 0.0_f32);

@@ -82,7 +82,7 @@ fn look(networks: &Networks, picture: &RgbImage, view: View) -> Result<Vec<Strip
         let shares = Vec2::new(point.x / f64::from(width), point.y / f64::from(height));
         view.area.origin() + Vec2::new(shares.x * view.area.width(), shares.y * view.area.height())
     };
-    let strips = trace::strips(text_map(networks, &seen)?, seen.width() as usize);
+    let strips = trace::strips(text_map(networks, &seen), seen.width() as usize);
     if std::env::var("DBG").is_ok() {
         let mut h: Vec<f64> = strips.iter().map(|s| s.height).collect();
         h.sort_by(f64::total_cmp);
@@ -112,7 +112,7 @@ fn moved(strip: &Strip, to: impl Fn(Point) -> Point) -> Strip {
     }
 }
 
-fn text_map(networks: &Networks, picture: &RgbImage) -> Result<Vec<f32>, PageError> {
+fn text_map(networks: &Networks, picture: &RgbImage) -> Vec<f32> {
     let (width, height) = picture.dimensions();
     if width * height <= TILE_PIXELS * TILE_PIXELS {
         return networks.text_map(picture);
@@ -127,7 +127,7 @@ fn text_map(networks: &Networks, picture: &RgbImage) -> Result<Vec<f32>, PageErr
                 rimmed.len() as u32,
                 rimmed_rows.len() as u32,
             );
-            let part = networks.text_map(&tile.to_image())?;
+            let part = networks.text_map(&tile.to_image());
             for row in rows.clone() {
                 let from = (row - rimmed_rows.start) as usize * rimmed.len() + (columns.start - rimmed.start) as usize;
                 let to = (row * width + columns.start) as usize;
@@ -135,7 +135,7 @@ fn text_map(networks: &Networks, picture: &RgbImage) -> Result<Vec<f32>, PageErr
             }
         }
     }
-    Ok(map)
+    map
 }
 
 /// Equal parts of a side, each without and with its rim.

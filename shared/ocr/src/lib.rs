@@ -1,5 +1,6 @@
 //! Text recognition with PP-OCRv6: one network finds the lines of a page, and another reads them.
 
+mod convnet;
 mod decode;
 mod detect;
 mod files;

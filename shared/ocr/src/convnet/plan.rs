@@ -1,0 +1,126 @@
+//! From ONNX nodes to steps. This knows only what the two pinned model files use.
+
+use std::collections::HashMap;
+
+use rten_onnx::onnx::{AttributeProto, NodeProto, TensorProto};
+
+use super::depthwise::CHANNEL_MULTIPLE;
+use super::{Activation, ConvNet, Dense, Depthwise, Layer, Step, Window};
+
+/// The exporter spells GELU as a division and then these.
+const REST_OF_GELU: [&str; 4] = ["Erf", "Add", "Mul", "Mul"];
+
+struct Planner<'a> {
+    constants: HashMap<&'a str, &'a TensorProto>,
+    /// Which value each name in the graph stands for.
+    values: HashMap<&'a str, usize>,
+    steps: Vec<Step>,
+    /// The nodes still to come of a GELU that is already planned.
+    awaited: &'static [&'static str],
+}
+
+impl ConvNet {
+    /// `None` where the nodes hold something that this cannot run.
+    pub fn plan(nodes: &[NodeProto], constants: &[TensorProto]) -> Option<Self> {
+        let mut planner = Planner {
+            constants: constants.iter().filter_map(|tensor| Some((tensor.name.as_deref()?, tensor))).collect(),
+            values: HashMap::from([(nodes.first()?.input.first()?.as_str(), 0)]),
+            steps: Vec::new(),
+            awaited: &[],
+        };
+        for node in nodes {
+            let value = planner.add(node)?;
+            planner.values.insert(node.output.first()?, value);
+        }
+        Some(Self { steps: planner.steps })
+    }
+}
+
+impl Planner<'_> {
+    /// The value that the node's output stands for. A bias or an activation becomes part of its convolution.
+    fn add(&mut self, node: &NodeProto) -> Option<usize> {
+        let inputs: Vec<usize> = node.input.iter().filter_map(|name| self.values.get(name.as_str()).copied()).collect();
+        let source = *inputs.first()?;
+        let constant = node.input.last().and_then(|name| self.constants.get(name.as_str()).copied());
+        let layer = match (node.op_type.as_deref()?, constant) {
+            ("Identity", _) => return Some(source),
+            (operator, _) if !self.awaited.is_empty() => {
+                self.awaited = self.awaited.split_first().filter(|(next, _)| **next == operator)?.1;
+                return Some(source);
+            }
+            ("Div", Some(_)) => {
+                self.awaited = &REST_OF_GELU;
+                return self.activate(source, Activation::Gelu);
+            }
+            ("Relu", _) => return self.activate(source, Activation::Relu),
+            ("Sigmoid", _) => return self.activate(source, Activation::Sigmoid),
+            ("HardSigmoid", _) => {
+                return self.activate(source, Activation::HardSigmoid { slope: attribute(node, "alpha")?.f? });
+            }
+            ("Add", Some(bias)) => return self.set_bias(source, floats(bias)?),
+            ("Conv", Some(kernel)) => convolution(node, kernel)?,
+            ("ConvTranspose", Some(kernel)) => doubling(kernel)?,
+            ("Resize", Some(scales)) => Layer::Enlarge(*floats(scales)?.last()? as usize),
+            ("MaxPool", _) => Layer::MaxOfFour,
+            ("ReduceMean" | "GlobalAveragePool", _) => Layer::Mean,
+            ("Concat", None) => Layer::Concat,
+            ("Add", None) => Layer::Add,
+            ("Mul", None) => Layer::Scale,
+            _ => return None,
+        };
+        self.steps.push(Step { layer, inputs });
+        Some(self.steps.len())
+    }
+
+    fn producer(&mut self, value: usize) -> Option<&mut Layer> {
+        Some(&mut self.steps.get_mut(value.checked_sub(1)?)?.layer)
+    }
+
+    fn activate(&mut self, value: usize, activation: Activation) -> Option<usize> {
+        let (Layer::Dense(dense) | Layer::Doubling(dense)) = self.producer(value)? else { return None };
+        dense.activation = activation;
+        Some(value)
+    }
+
+    fn set_bias(&mut self, value: usize, bias: Vec<f32>) -> Option<usize> {
+        match self.producer(value)? {
+            Layer::Dense(dense) => dense.bias = bias,
+            Layer::Doubling(dense) => dense.bias = bias.repeat(4),
+            Layer::Depthwise(depthwise) => depthwise.bias = bias,
+            _ => return None,
+        }
+        Some(value)
+    }
+}
+
+fn convolution(node: &NodeProto, kernel: &TensorProto) -> Option<Layer> {
+    let [channels, inputs, side, _] = sizes(&kernel.dims)?;
+    let [stride_down, stride_across] = sizes(&attribute(node, "strides")?.ints)?;
+    let (window, taps, values) = (Window { side, stride_down, stride_across }, side * side, floats(kernel)?);
+    if inputs > 1 {
+        let weight = |channel, input| values[(channel * inputs + input % inputs) * taps + input / inputs];
+        return Some(Layer::Dense(Dense::new(window, inputs, channels, weight)));
+    }
+    let weights = (0..values.len()).map(|index| values[index % channels * taps + index / channels]).collect();
+    let depthwise = Depthwise { window, weights, bias: vec![0.0; channels] };
+    channels.is_multiple_of(CHANNEL_MULTIPLE).then_some(Layer::Depthwise(depthwise))
+}
+
+fn doubling(kernel: &TensorProto) -> Option<Layer> {
+    let [inputs, channels, 2, 2] = sizes(&kernel.dims)? else { return None };
+    let values = floats(kernel)?;
+    let weight = |output, input| values[(input * channels + output % channels) * 4 + output / channels];
+    Some(Layer::Doubling(Dense::new(Window::POINT, inputs, 4 * channels, weight)))
+}
+
+fn attribute<'a>(node: &'a NodeProto, name: &str) -> Option<&'a AttributeProto> {
+    node.attribute.iter().find(|attribute| attribute.name.as_deref() == Some(name))
+}
+
+fn sizes<const N: usize>(values: &[i64]) -> Option<[usize; N]> {
+    Some(<[i64; N]>::try_from(values).ok()?.map(|value| value as usize))
+}
+
+fn floats(tensor: &TensorProto) -> Option<Vec<f32>> {
+    Some(tensor.raw_data.as_ref()?.borrow().as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
+}
