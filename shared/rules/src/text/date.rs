@@ -32,6 +32,10 @@ pub struct PrintedDate {
 }
 
 impl PrintedDate {
+    pub fn shares_a_day(&self, other: &Self) -> bool {
+        self.readings.iter().any(|(_, day)| other.readings.iter().any(|(_, other)| other == day))
+    }
+
     /// The different days that it can mean to a writer who uses one of `orders`. A print that fits
     /// none of them keeps all its readings.
     pub fn days(&self, orders: &[Order]) -> Vec<Date> {

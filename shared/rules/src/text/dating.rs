@@ -27,6 +27,8 @@ pub struct Dated {
     pub caption: Caption,
 }
 
+/// Of dates with the same claim, only so many are weighed against each other.
+pub const MAX_COMPARED: usize = 20;
 /// Longer than a weekday or a town.
 const SENTENCE_LETTERS: usize = 16;
 

@@ -23,7 +23,7 @@ static AFTER_NAME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r" ?[(（][^)]*[0-9]{3}| ?[·•|●] | [-–] |, ?[^,]*[0-9]| ?#[0-9]| [A-Z]{0,2}[0-9]{5}"));
 static BEFORE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i-u)^(?:.*(?:welcome to|shopping (?:at|with)|dining (?:at|with)|choosing|visiting|willkommen bei|bienvenue chez|owned by|operated by) )?[*=~ :-]*",
+        r"(?i)^(?:.*(?:welcome to|shopping (?:at|with)|dining (?:at|with)|choosing|visiting|willkommen bei|bienvenue chez|owned by|operated by) )?[*=~ :-]*",
     )
 });
 

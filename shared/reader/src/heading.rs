@@ -1,0 +1,46 @@
+//! The parties, numbers and dates of a document.
+
+use countersign_rules::proposal::{Kind, Party, Printed, Proposal};
+use countersign_rules::text::dating::{self, Caption, Dated};
+use countersign_rules::text::figures::Figure;
+use countersign_rules::text::references::Names;
+use countersign_rules::text::sheet::Span;
+use countersign_rules::text::survey::Survey;
+
+pub fn read(survey: &Survey, total: Option<&Figure>, proposal: &mut Proposal) {
+    let printed = |span: &Span| survey.sheet.printed(span);
+    let tax_number = |of_buyer: bool| {
+        let mut numbers = survey.named(Names::Taxpayer).map(|number| &number.span);
+        numbers.find(|span| survey.parties.is_buyers(span) == of_buyer).map(printed)
+    };
+    proposal.seller = Party {
+        name: survey.parties.sellers.first().map(printed),
+        tax_number: tax_number(false),
+        country: survey.locale.country().map(|country| Printed::new(country.as_str())),
+        address: None,
+    };
+    proposal.buyer =
+        Party { name: survey.parties.buyer.as_ref().map(printed), tax_number: tax_number(true), ..Party::default() };
+    let number = survey.numbers().first().copied().or_else(|| survey.named(Names::Transaction).next());
+    proposal.number = number.map(|number| printed(&number.span));
+    proposal.order_number = survey.order().map(|order| printed(&order.span));
+    proposal.date = date(survey).map(|dated| printed(&dated.span));
+    proposal.time = dating::times(&survey.sheet, &survey.dates).first().map(|(span, _)| printed(span));
+    proposal.due_date = survey.dates.iter().find(|dated| dated.caption == Caption::Due).map(|due| printed(&due.span));
+    // On a till receipt, an IBAN is the customer's own.
+    let iban = survey.named(Names::Iban).next().filter(|_| survey.kind == Kind::Invoice);
+    proposal.iban = iban.map(|iban| printed(&iban.span));
+    let signs = &survey.locale.signs;
+    let beside_total = signs.iter().find(|(span, _)| total.is_some_and(|total| total.row() == span.row));
+    proposal.currency = beside_total.or(signs.first()).map(|(span, _)| printed(span));
+}
+
+/// Of several with the same claim, the day that is printed most often, where it is clearest.
+fn date(survey: &Survey) -> Option<&Dated> {
+    let own = dating::own(&survey.dates);
+    let first = own.iter().take(dating::MAX_COMPARED).rev().copied();
+    first.max_by_key(|dated| {
+        let prints = survey.dates.iter().filter(|other| other.date.shares_a_day(&dated.date)).count();
+        (prints, survey.sheet.confidence(&dated.span))
+    })
+}

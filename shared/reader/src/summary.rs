@@ -1,0 +1,173 @@
+//! The total, the rows that lead to it, and its payment.
+
+use countersign_rules::proposal::{Adjustment, AdjustmentKind, Payment, PaymentMethod, Printed, Proposal, Tax};
+use countersign_rules::text::figures::{Figure, Role};
+use countersign_rules::text::survey::Survey;
+use countersign_rules::text::taxes;
+use countersign_rules::text::totals::{Standing, Totals};
+use countersign_rules::text::words::Term;
+use rust_decimal::Decimal;
+
+/// How many amounts can stand between a subtotal and its total.
+const MAX_STEPS: usize = 12;
+const SUMS: [Role; 4] = [Role::Subtotal, Role::Net, Role::Total, Role::Due];
+
+pub struct Summary<'a> {
+    survey: &'a Survey,
+    totals: Totals<'a>,
+    pub total: Option<&'a Figure>,
+    /// The figures between the items and the total.
+    pub steps: &'a [Figure],
+    after: &'a [Figure],
+}
+
+impl<'a> Summary<'a> {
+    pub fn find(survey: &'a Survey) -> Self {
+        let (figures, totals) = (&survey.figures[..], Totals::of(&survey.figures));
+        let total = best_total(figures, &totals);
+        let is_end = |figure: &Figure| match total {
+            Some(total) => figure.row() >= total.row(),
+            None => figure.role == Role::Payment,
+        };
+        let (before, after) = figures.split_at(figures.iter().position(is_end).unwrap_or(figures.len()));
+        Self { survey, totals, total, steps: &before[first_step(before)..], after }
+    }
+
+    /// The row on which the items end.
+    pub fn first_row(&self) -> usize {
+        self.steps.first().or(self.after.first()).map_or(self.survey.sheet.rows.len(), Figure::row)
+    }
+
+    pub fn read(&self, proposal: &mut Proposal) {
+        proposal.total = self.total.map(|total| self.printed(total));
+        self.read_steps(proposal);
+        self.read_taxes(proposal);
+        self.read_payments(proposal);
+    }
+
+    fn printed(&self, figure: &Figure) -> Printed {
+        self.survey.sheet.printed(&figure.span)
+    }
+
+    fn last_step(&self, role: Role) -> Option<&'a Figure> {
+        self.steps.iter().rfind(|figure| figure.role == role && !figure.value.is_zero())
+    }
+
+    /// Sections have subtotals too, so one that leads to the total goes before the last one.
+    fn start(&self, roles: &[Role]) -> Option<&'a Figure> {
+        let sums = || self.steps.iter().filter(|figure| figure.is(roles) && !figure.value.is_zero());
+        let leading = sums().find(|sum| self.total.is_some_and(|total| self.totals.leads_to(sum, total)));
+        leading.or(sums().rfind(|sum| sum.label.is_plain()))
+    }
+
+    fn read_steps(&self, proposal: &mut Proposal) {
+        let subtotal = self.start(&[Role::Subtotal]).or_else(|| self.start(&[Role::Total, Role::Subtotal]));
+        proposal.subtotal = subtotal.map(|figure| self.printed(figure));
+        proposal.net_total = self.start(&[Role::Net]).map(|figure| self.printed(figure));
+        proposal.tip = self.last_step(Role::Tip).map(|figure| self.printed(figure));
+        let rounding = self.last_step(Role::Rounding).filter(|by| self.total.is_none_or(|t| by.size() < t.size()));
+        proposal.rounding = rounding.map(|figure| self.printed(figure));
+        let is_adjustment = |figure: &&Figure| figure.is(&[Role::Discount, Role::Charge, Role::Unlabelled]);
+        let adjustments = self.steps.iter().filter(is_adjustment).filter(|figure| !figure.value.is_zero());
+        proposal.adjustments = adjustments.map(|figure| adjustment(self.survey, figure)).collect();
+    }
+
+    fn read_taxes(&self, proposal: &mut Proposal) {
+        let found = taxes::find(self.survey);
+        let taxes = found.each.iter().map(|tax| Tax {
+            percent: tax.percent.as_ref().map(|(span, _)| self.survey.sheet.printed(span)),
+            base: tax.base.map(|base| self.printed(base)),
+            amount: Some(self.printed(tax.amount)),
+        });
+        proposal.taxes = taxes.collect();
+        proposal.tax_total = found.sum.map(|sum| self.printed(sum));
+    }
+
+    fn read_payments(&self, proposal: &mut Proposal) {
+        let shown = |role| self.after.iter().filter(move |figure| figure.role == role && !figure.value.is_zero());
+        // On a bill with an earlier balance, the payments and the amount due are the account's.
+        if self.survey.figures.iter().any(|figure| figure.role == Role::Previous && !figure.value.is_zero()) {
+            return;
+        }
+        let deposit = shown(Role::Deposit).chain(self.last_step(Role::Deposit)).find(|figure| figure.label.is_plain());
+        proposal.prepaid = deposit.map(|figure| self.printed(figure));
+        let owed = self.total.map_or(Decimal::ZERO, Figure::size) - deposit.map_or(Decimal::ZERO, Figure::size);
+        let is_total = |figure: &Figure| self.total.is_some_and(|total| total.span == figure.span);
+        let offered: Vec<&Figure> = shown(Role::Payment).filter(|paid| !is_total(paid)).take(MAX_STEPS).collect();
+        let due = self.after.iter().find(|figure| figure.role == Role::Due && !is_total(figure));
+        let overpaid =
+            |due: &&Figure| offered.iter().any(|paid| paid.size() - due.size() == owed && paid.row() < due.row());
+        let change = shown(Role::Change).next().or(due.filter(overpaid));
+        let paid = payments(offered.clone(), owed + change.map_or(Decimal::ZERO, Figure::size));
+        proposal.change = change.filter(|_| !paid.is_empty()).map(|figure| self.printed(figure));
+        proposal.payments =
+            paid.iter().map(|paid| Payment { method: method(paid), amount: self.printed(paid) }).collect();
+        let is_owed = |due: &&Figure| !overpaid(due) && due.label.is_plain();
+        proposal.amount_due = due.filter(is_owed).map(|figure| self.printed(figure));
+    }
+}
+
+fn best_total<'a>(figures: &[Figure], totals: &Totals<'a>) -> Option<&'a Figure> {
+    let standings = totals.candidates().into_iter().filter_map(|figure| match totals.standing(figure) {
+        Standing::Sound => Some((figure, true)),
+        Standing::Rivalled(_) => Some((figure, false)),
+        _ => None,
+    });
+    let best = standings.max_by_key(|(figure, sound)| {
+        let is_repeated = figures.iter().any(|other| other.row() != figure.row() && other.size() == figure.size());
+        let label = (figure.label.is_plain(), figure.is(&[Role::Total, Role::Due]));
+        (!figure.value.is_zero(), *sound, totals.is_settled(figure.size()), label, is_repeated, figure.size())
+    });
+    let size = best?.0.size();
+    // Card slips and payment notes repeat the total further down.
+    let mut same = totals.candidates().into_iter().filter(|figure| figure.size() == size);
+    same.find(|figure| figure.label.is_plain() && matches!(totals.standing(figure), Standing::Sound))
+        .or(best.map(|b| b.0))
+}
+
+/// The labelled rows over the total, or everything from a subtotal that is a few rows further up.
+fn first_step(before: &[Figure]) -> usize {
+    let ends_row = |at: usize| before.get(at + 1).is_none_or(|next| next.row() != before[at].row());
+    let is_item = |at: &usize| before[*at].role == Role::Unlabelled && ends_row(*at);
+    let after_items = |end: usize| (0..end).rfind(is_item).map_or(0, |item| item + 1);
+    let run = after_items(before.len());
+    let near = before.len().saturating_sub(MAX_STEPS)..run;
+    let subtotal = near.rev().find(|at| before[*at].is(&SUMS[..2]) && before[*at].label.is_plain());
+    let has_sum = before[run..].iter().any(|figure| figure.is(&SUMS[..2]));
+    subtotal.filter(|at| !has_sum && (*at..run).filter(is_item).count() <= 3).map_or(run, after_items)
+}
+
+/// A page repeats a payment on its card slip, or splits it over several rows.
+fn payments(mut offered: Vec<&Figure>, handed_over: Decimal) -> Vec<&Figure> {
+    if let Some(whole) = offered.iter().find(|paid| paid.size() == handed_over) {
+        return vec![whole];
+    }
+    let mut sums = offered.iter().scan(Decimal::ZERO, |sum, paid| {
+        *sum += paid.size();
+        Some(*sum)
+    });
+    if let Some(last) = sums.position(|sum| sum == handed_over) {
+        return offered[..=last].to_vec();
+    }
+    offered.retain(|paid| paid.label.is_plain());
+    offered.dedup_by_key(|paid| paid.size());
+    offered
+}
+
+fn method(payment: &Figure) -> PaymentMethod {
+    match () {
+        () if payment.label.has(Term::Card) => PaymentMethod::Card,
+        () if payment.label.has(Term::Cash) => PaymentMethod::Cash,
+        () => PaymentMethod::Other,
+    }
+}
+
+pub fn adjustment(survey: &Survey, figure: &Figure) -> Adjustment {
+    let lowers = figure.role == Role::Discount || figure.value < Decimal::ZERO && figure.role != Role::Charge;
+    let label = survey.sheet.rows[figure.row()].text[..figure.span.range.start].replace('\t', " ");
+    Adjustment {
+        kind: if lowers { AdjustmentKind::Discount } else { AdjustmentKind::Charge },
+        label: label.trim().to_owned(),
+        amount: survey.sheet.printed(&figure.span),
+    }
+}
