@@ -1,0 +1,118 @@
+//! The amounts of one row, each with the words that describe it.
+
+use countersign_rules::page::Region;
+use countersign_rules::proposal::Printed;
+use countersign_rules::telecom::PrintedCharge;
+use countersign_rules::telecom::words::{Label, TAX};
+use rust_decimal::Decimal;
+
+use crate::fields::{Field, Kind, joined};
+use crate::table::{Column, Role, Table};
+use crate::usage::Use;
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub description: String,
+    /// Of the description's first word, which shows how far it is indented.
+    pub start: Region,
+    pub amount: Decimal,
+    pub printed: Printed,
+    pub is_total: bool,
+}
+
+impl Entry {
+    pub fn new(words: &[&Field], heading: &str, figure: &Field) -> Option<Self> {
+        let description = format!("{} {heading}", joined(words.iter().copied()));
+        let description = description.trim_matches([' ', ':', '-', '–']).to_owned();
+        Some(Self {
+            is_total: description.is_empty() || Label::new(&description).is_total(),
+            start: words.first().unwrap_or(&figure).region,
+            amount: figure.money()?,
+            printed: figure.printed(),
+            description,
+        })
+    }
+
+    pub fn label(&self) -> Label {
+        Label::new(&self.description)
+    }
+
+    pub fn is_tax(&self) -> bool {
+        self.label().is_tax()
+    }
+
+    pub fn charge(&self) -> PrintedCharge {
+        PrintedCharge { description: Printed::at(&self.description, self.start), amount: self.printed.clone() }
+    }
+}
+
+pub fn sum<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Decimal {
+    entries.into_iter().map(|entry| entry.amount).sum()
+}
+
+/// With and without the taxes among them.
+pub fn sums<'a>(entries: impl IntoIterator<Item = &'a Entry> + Clone) -> [Decimal; 2] {
+    [sum(entries.clone().into_iter().filter(|entry| !entry.is_tax())), sum(entries)]
+}
+
+fn is_amount(field: &Field, uses: &[Use]) -> bool {
+    field.money().is_some() && uses.iter().all(|used| used.printed.region != Some(field.region))
+}
+
+/// Outside a table: a label and its amount, or several such pairs side by side.
+pub fn in_plain_row(row: &[Field], uses: &[Use]) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    let mut words: Vec<&Field> = Vec::new();
+    for (at, field) in row.iter().enumerate() {
+        // A unit price is followed by more figures, and no new label.
+        let is_last = !row[at + 1..].iter().take_while(|next| !next.is_words()).any(|next| next.money().is_some());
+        if field.kind == Kind::Text {
+            words.push(field);
+        } else if is_amount(field, uses) && is_last {
+            entries.extend(Entry::new(&std::mem::take(&mut words), "", field));
+        }
+    }
+    entries
+}
+
+/// Under headings that give each row one charge.
+pub fn in_charge_row(row: &[Field], columns: &[&Column], uses: &[Use]) -> Option<Entry> {
+    let cells = || row.iter().zip(columns);
+    let amounts = cells().filter(|(field, _)| is_amount(field, uses));
+    let (figure, _) = amounts.max_by_key(|(_, column)| Table::rank_of_amount(column))?;
+    let describes = |(field, column): &(&Field, &&Column)| {
+        let is_bare = !field.text.contains(|c: char| c.is_alphabetic() || "/-–".contains(c));
+        field.kind == Kind::Text && !is_bare && !matches!(column.role, Role::Person | Role::Use | Role::Ignored)
+    };
+    let mut words: Vec<&Field> = cells().filter(describes).map(|(field, _)| field).collect();
+    if words.is_empty() {
+        words = row.iter().filter(|field| field.is_words()).collect();
+    }
+    Entry::new(&words, "", figure)
+}
+
+/// Under headings that give each charge a column. A text to the left of an amount, such as a plan's name, goes with it.
+pub fn in_line_row(row: &[Field], columns: &[&Column], uses: &[Use]) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    let mut words: Vec<&Field> = Vec::new();
+    for (field, column) in row.iter().zip(columns) {
+        if field.kind == Kind::Text
+            && field.text.contains(char::is_alphabetic)
+            && matches!(column.role, Role::Named | Role::Amount | Role::Detail)
+        {
+            words.push(field);
+        } else if is_amount(field, uses) && column.role != Role::Ignored {
+            let words = std::mem::take(&mut words);
+            let entry = match column.role {
+                Role::Total if !entries.is_empty() => Entry::new(&[], "", field),
+                Role::Amount | Role::Total => Entry::new(&words, "", field),
+                _ if column.label.has(TAX) => Entry::new(&[], &column.heading, field),
+                _ => Entry::new(&words, &column.heading, field),
+            };
+            entries.extend(entry);
+        } else if field.kind == Kind::Dash && column.role == Role::Named {
+            words.clear();
+        }
+    }
+    entries
+}
