@@ -103,7 +103,8 @@ impl Comparison<'_> {
         let charges = (self.document.adjustments * self.sign).max(Decimal::ZERO);
         let extras = sum(self.pairing.unordered.iter().map(|item| item.amount * self.sign)) + charges;
         let slack = self.rounding_of(self.document.lines.len() + 1);
-        let least = self.pairing.paired_tax.saturating_sub(percent_of(self.pairing.discount, top_rate));
+        let reductions = self.pairing.discount + self.pairing.deductions;
+        let least = self.pairing.paired_tax.saturating_sub(percent_of(reductions, top_rate));
         let most = self.pairing.paired_tax.saturating_add(percent_of(extras, top_rate));
         (tax + slack < least || tax - slack > most).then(|| {
             format!("{} is billed, and the order's rates give {}", self.money(tax), self.money(self.pairing.paired_tax))
@@ -166,6 +167,8 @@ impl Comparison<'_> {
             net = net.saturating_add(amount);
             tax = tax.saturating_add(percent_of(amount, percent));
         }
+        let whole = if self.document.lines_include_tax { net.saturating_add(tax) } else { net };
+        let [net, tax] = [net, tax].map(|amount| share(amount, whole.saturating_sub(self.pairing.deductions), whole));
         let charged = tax.min(self.document.tax);
         let total = self.money(net.saturating_add(if self.document.lines_include_tax { tax } else { charged }));
         Adjusted { total, tax: self.money(charged).amount(), billing: self.billing(payable) }

@@ -50,6 +50,9 @@ pub(super) struct Pairing<'a> {
     pub paired_tax: Decimal,
     /// Discounts on the whole invoice, as a positive amount.
     pub discount: Decimal,
+    /// Negative lines that are no ordered item, as a positive amount. Such a line may be a deposit
+    /// or an old credit, so unlike a discount it excuses no price.
+    pub deductions: Decimal,
 }
 
 impl<'a> Pairing<'a> {
@@ -60,18 +63,19 @@ impl<'a> Pairing<'a> {
         }
         let index = Index::of(order);
         let discount = -(document.adjustments * sign).min(Decimal::ZERO);
-        let mut pairing = Self { pairs: BTreeMap::new(), unordered: Vec::new(), paired_tax: Decimal::ZERO, discount };
+        let (paired_tax, deductions) = (Decimal::ZERO, Decimal::ZERO);
+        let mut pairing = Self { pairs: BTreeMap::new(), unordered: Vec::new(), paired_tax, discount, deductions };
         for item in &document.lines {
             let amount = item.amount * sign;
             match index.find(item).and_then(|place| Some((place, order.lines.get(place)?))) {
                 Some((place, line)) => pairing.add(place, line, item, sign, document.lines_include_tax)?,
                 None if amount > Decimal::ZERO => pairing.unordered.push(item),
-                None => pairing.discount -= amount,
+                None => pairing.deductions -= amount,
             }
         }
-        let after = sum(document.lines.iter().map(|item| item.amount * sign)) - discount;
-        for pair in pairing.pairs.values_mut().filter(|_| !pairing.discount.is_zero()) {
-            pair.net = share(pair.net, after, after + pairing.discount);
+        let before = sum(document.lines.iter().map(|item| item.amount * sign)) + pairing.deductions;
+        for pair in pairing.pairs.values_mut().filter(|_| !discount.is_zero()) {
+            pair.net = share(pair.net, before - discount, before);
         }
         Some(pairing)
     }
