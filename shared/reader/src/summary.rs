@@ -1,15 +1,19 @@
 //! The total, the rows that lead to it, and its payment.
 
+use std::ops::Range;
+
 use countersign_rules::proposal::{Adjustment, AdjustmentKind, Payment, PaymentMethod, Printed, Proposal, Tax};
 use countersign_rules::text::figures::{Figure, Role};
 use countersign_rules::text::survey::Survey;
-use countersign_rules::text::taxes;
+use countersign_rules::text::taxes::{self, PrintedTax};
 use countersign_rules::text::totals::{Standing, Totals};
 use countersign_rules::text::words::Term;
 use rust_decimal::Decimal;
 
 /// How many amounts can stand between a subtotal and its total.
 const MAX_STEPS: usize = 12;
+/// Below this certainty, in percent, an amount counts only where the arithmetic bears it out.
+pub const LEGIBLE: u8 = 85;
 const SUMS: [Role; 4] = [Role::Subtotal, Role::Net, Role::Total, Role::Due];
 
 pub struct Summary<'a> {
@@ -23,7 +27,7 @@ pub struct Summary<'a> {
 
 impl<'a> Summary<'a> {
     pub fn find(survey: &'a Survey) -> Self {
-        let (figures, totals) = (&survey.figures[..], Totals::of(&survey.figures));
+        let (figures, totals) = (&survey.figures[..], Totals::of(&survey.sheet, &survey.figures));
         let total = best_total(figures, &totals);
         let is_end = |figure: &Figure| match total {
             Some(total) => figure.row() >= total.row(),
@@ -45,6 +49,12 @@ impl<'a> Summary<'a> {
         self.read_payments(proposal);
     }
 
+    /// Whether every amount on these rows was read, and clearly. If not, their sum is no evidence either way.
+    pub fn is_legible(&self, rows: Range<usize>) -> bool {
+        let mut figures = rows.clone().flat_map(|row| self.survey.figures_in(row));
+        figures.all(|figure| figure.confidence >= LEGIBLE) && self.totals.unread(rows).is_none()
+    }
+
     fn printed(&self, figure: &Figure) -> Printed {
         self.survey.sheet.printed(&figure.span)
     }
@@ -57,7 +67,8 @@ impl<'a> Summary<'a> {
     fn start(&self, roles: &[Role]) -> Option<&'a Figure> {
         let sums = || self.steps.iter().filter(|figure| figure.is(roles) && !figure.value.is_zero());
         let leading = sums().find(|sum| self.total.is_some_and(|total| self.totals.leads_to(sum, total)));
-        leading.or(sums().rfind(|sum| sum.label.is_plain()))
+        let is_whole = |sum: &&Figure| self.total.is_none_or(|total| self.is_legible(sum.row()..total.row()));
+        leading.or(sums().rfind(|sum| sum.label.is_plain()).filter(is_whole))
     }
 
     fn read_steps(&self, proposal: &mut Proposal) {
@@ -74,9 +85,13 @@ impl<'a> Summary<'a> {
 
     fn read_taxes(&self, proposal: &mut Proposal) {
         let found = taxes::find(self.survey);
+        let fits = |tax: &PrintedTax, base: &Figure| {
+            let slack = taxes::slack(tax.amount.value, self.survey.notation.unit());
+            tax.percent.as_ref().is_none_or(|(_, percent)| taxes::fits(base.value, *percent, tax.amount.value, slack))
+        };
         let taxes = found.each.iter().map(|tax| Tax {
             percent: tax.percent.as_ref().map(|(span, _)| self.survey.sheet.printed(span)),
-            base: tax.base.map(|base| self.printed(base)),
+            base: tax.base.filter(|base| base.confidence >= LEGIBLE || fits(tax, base)).map(|base| self.printed(base)),
             amount: Some(self.printed(tax.amount)),
         });
         proposal.taxes = taxes.collect();
@@ -89,7 +104,11 @@ impl<'a> Summary<'a> {
         if self.survey.figures.iter().any(|figure| figure.role == Role::Previous && !figure.value.is_zero()) {
             return;
         }
-        let deposit = shown(Role::Deposit).chain(self.last_step(Role::Deposit)).find(|figure| figure.label.is_plain());
+        let leaves_due = |deposit: &Figure| {
+            self.total.is_some_and(|total| shown(Role::Due).any(|due| due.size() + deposit.size() == total.size()))
+        };
+        let mut deposits = shown(Role::Deposit).chain(self.last_step(Role::Deposit));
+        let deposit = deposits.find(|figure| figure.label.is_plain() || leaves_due(figure));
         proposal.prepaid = deposit.map(|figure| self.printed(figure));
         let owed = self.total.map_or(Decimal::ZERO, Figure::size) - deposit.map_or(Decimal::ZERO, Figure::size);
         let is_total = |figure: &Figure| self.total.is_some_and(|total| total.span == figure.span);
@@ -98,7 +117,12 @@ impl<'a> Summary<'a> {
         let overpaid =
             |due: &&Figure| offered.iter().any(|paid| paid.size() - due.size() == owed && paid.row() < due.row());
         let change = shown(Role::Change).next().or(due.filter(overpaid));
-        let paid = payments(offered.clone(), owed + change.map_or(Decimal::ZERO, Figure::size));
+        let handed_over = owed + change.map_or(Decimal::ZERO, Figure::size);
+        let mut paid = payments(offered.clone(), handed_over);
+        let is_faint = paid.iter().copied().chain(change).any(|figure| figure.confidence < LEGIBLE);
+        if is_faint && paid.iter().map(|paid| paid.size()).sum::<Decimal>() != handed_over {
+            paid.clear();
+        }
         proposal.change = change.filter(|_| !paid.is_empty()).map(|figure| self.printed(figure));
         proposal.payments =
             paid.iter().map(|paid| Payment { method: method(paid), amount: self.printed(paid) }).collect();
@@ -110,7 +134,7 @@ impl<'a> Summary<'a> {
 fn best_total<'a>(figures: &[Figure], totals: &Totals<'a>) -> Option<&'a Figure> {
     let standings = totals.candidates().into_iter().filter_map(|figure| match totals.standing(figure) {
         Standing::Sound => Some((figure, true)),
-        Standing::Rivalled(_) => Some((figure, false)),
+        Standing::Rivalled(_) | Standing::Unfinished(_) => Some((figure, false)),
         _ => None,
     });
     let best = standings.max_by_key(|(figure, sound)| {

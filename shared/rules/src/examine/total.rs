@@ -13,11 +13,11 @@ use crate::text::totals::{Standing, Totals};
 
 /// The amount on the page that stands best as the proposed total.
 pub fn locate<'a>(survey: &'a Survey, size: Decimal) -> Option<(&'a Figure, Standing<'a>)> {
-    let totals = Totals::of(&survey.figures);
+    let totals = Totals::of(&survey.sheet, &survey.figures);
     let candidates = totals.candidates().into_iter().filter(|figure| figure.size() == size);
     candidates.map(|figure| (figure, totals.standing(figure))).min_by_key(|(_, standing)| match standing {
         Standing::Sound => 0,
-        Standing::Rivalled(_) => 1,
+        Standing::Rivalled(_) | Standing::Unfinished(_) => 1,
         Standing::Superseded(_) => 2,
         Standing::Balance => 3,
         Standing::NoTotal => 4,
@@ -45,6 +45,11 @@ pub fn witness(case: &mut Case, sums: &Sums, is_proved: bool) {
         Standing::Rivalled(other) => {
             let message = format!("The total was read as {value}, but the page also shows \"{}\".", row(other));
             case.object(Code::LowConfidence, message, Some(sheet.region(&other.span)));
+        }
+        Standing::Unfinished(later) => {
+            let text = sheet.rows[later].text.replace('\t', " ");
+            let message = format!("{value} may not be the final total: the amount of \"{text}\" could not be read.");
+            case.object(Code::LowConfidence, message, Some(sheet.rows[later].region));
         }
         Standing::Sound | Standing::NoTotal => {}
     }
@@ -98,7 +103,7 @@ fn is_legible(case: &mut Case, sums: &Sums, total: Sum, figure: &Figure, is_prov
 /// An e-invoice that is attached to a PDF must not say another total than the page that people read.
 pub fn on_visible_page(case: &mut Case, sums: &Sums) {
     let (survey, Some(total)) = (case.survey, sums.total) else { return };
-    let totals = Totals::of(&survey.figures);
+    let totals = Totals::of(&survey.sheet, &survey.figures);
     let stated = [sums.total, sums.unrounded, sums.due].map(|sum| sum.map(|sum| sum.value.abs()));
     let shown: Vec<&Figure> = totals.candidates().into_iter().filter(|figure| figure.label.is_plain()).collect();
     let sound = |figure: &&Figure| matches!(totals.standing(figure), Standing::Sound | Standing::Rivalled(_));

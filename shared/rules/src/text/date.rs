@@ -59,7 +59,16 @@ pub fn parse(text: &str, orders: &[Order]) -> Option<Date> {
 
 pub fn only(text: &str) -> Option<PrintedDate> {
     let mut dates = find(&text.nfkc().collect::<String>());
-    dates.pop().filter(|_| dates.is_empty())
+    dates.pop().filter(|_| dates.is_empty()).or_else(|| compact(text))
+}
+
+static COMPACT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u:\b)(20[0-9]{2})([0-9]{2})([0-9]{2})(?-u:\b)"));
+
+/// `20260316`, which is a date only where something says so.
+pub fn compact(text: &str) -> Option<PrintedDate> {
+    let parts = COMPACT.captures(text)?;
+    let day = day_of(&parts[1], parts[2].parse().ok(), &parts[3])?;
+    Some(PrintedDate { range: parts.get_match().range(), readings: vec![(Order::YearFirst, day)], separator: None })
 }
 
 type Form = (Regex, fn(&Captures) -> Vec<(Order, Option<Date>)>);
@@ -110,6 +119,13 @@ pub fn find(text: &str) -> Vec<PrintedDate> {
         }
     }
     dates.sort_by_key(|date| date.range.start);
+    // In `16/03/2026 12.10.25` the second is a time.
+    dates.dedup_by(|next, date| {
+        let is_adjacent = text[date.range.end..next.range.start].trim().is_empty();
+        is_adjacent
+            && next.separator == Some('.')
+            && (date.separator != Some('.') || date.range.len() > next.range.len() + 1)
+    });
     dates
 }
 

@@ -55,8 +55,13 @@ fn caption(sheet: &Sheet, span: &Span) -> Caption {
         () if label.has(Due) || opening.has(Due) && !label.has(Date) => Caption::Due,
         () if titled(&label) && label.has(Date) && !label.has(Previous) => Caption::Issued,
         () if is_period || is_other(&label) && !(timed && !label.is_plain()) => Caption::Other,
-        () if label.has_any(&[Order, Paid]) && !timed => Caption::InSentence,
-        () if titled(&opening) && !is_other(&opening) && !opening.has(Order) && row.exact => Caption::Issued,
+        () if (label.has_any(&[Order, Paid]) || opening.has(Order)) && !timed => Caption::InSentence,
+        () if titled(&opening)
+            && !is_other(&opening)
+            && (row.exact || opening.has(Number) && row.cells.len() == 1 && !timed) =>
+        {
+            Caption::Issued
+        }
         () if label.has(Date) && label.is_plain() || timed => Caption::Dated,
         () if opening.unknown_letters > SENTENCE_LETTERS || is_other(&opening) => Caption::InSentence,
         () => Caption::Bare,

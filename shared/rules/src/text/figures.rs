@@ -81,14 +81,44 @@ pub fn find(sheet: &Sheet, notation: Notation) -> Vec<Figure> {
             table_ends = 0;
         }
         let shares_label = in_row.len() > 1 && in_row.windows(2).all(|pair| pair[0].label == pair[1].label);
-        if in_row.len() > 1 && (index <= table_ends && table_ends > 0 || shares_label && in_row[0].role == Role::Tax) {
+        if in_row.len() > 1
+            && (index <= table_ends && table_ends > 0
+                || shares_label && in_row[0].label.has(Term::Tax) && in_row[0].is(&[Role::Tax, Role::TaxBase]))
+        {
             in_row.iter_mut().for_each(|figure| figure.role = Role::TaxTable);
         } else if shares_label {
             keep_one_role(&mut in_row);
         }
         figures.extend(in_row);
     }
+    correct_by_place(&mut figures);
     figures
+}
+
+/// What a label cannot say: above the sums a half-known label is a product's name, a bare "amount" is
+/// a total only where nothing else is, and a "tax" nearly as large as the bill is its base.
+fn correct_by_place(figures: &mut [Figure]) {
+    let is_sum = |f: &&Figure| f.is(&[Role::Total, Role::Due, Role::Subtotal, Role::Net]);
+    let first_sum = figures.iter().filter(is_sum).find(|f| f.label.is_plain()).map_or(0, Figure::row);
+    let largest = figures.iter().filter(is_sum).map(Figure::size).max().unwrap_or(Decimal::MAX);
+    let is_outright = |f: &Figure| {
+        f.is(&[Role::Total, Role::Due]) && f.label.has_any(&[Term::Total, Term::Due, Term::Current, Term::Tax])
+    };
+    let has_outright = figures.iter().any(|f| is_outright(f) && f.label.is_plain() && !f.value.is_zero());
+    let mut adjusted_row = None;
+    for figure in figures {
+        let is_product = figure.row() < first_sum && !figure.label.is_plain();
+        let is_bare = figure.label.has_only(&[Term::Amount]) && has_outright;
+        figure.role = match figure.role {
+            Role::Tax if adjusted_row == Some(figure.row()) => Role::Unlabelled,
+            Role::Tax if figure.size() * Decimal::TWO > largest => Role::TaxBase,
+            Role::Total if is_bare => Role::Unlabelled,
+            Role::Discount | Role::Tax | Role::TaxTable | Role::Total | Role::Previous | Role::Subtotal => figure.role,
+            _ if is_product => Role::Unlabelled,
+            role => role,
+        };
+        adjusted_row = figure.is(&[Role::Discount, Role::Charge]).then_some(figure.row()).or(adjusted_row);
+    }
 }
 
 fn is_amount(row: &TextRow, numeral: &Numeral, notation: Notation, whole: bool) -> bool {
@@ -135,8 +165,9 @@ fn label_row(sheet: &Sheet, index: usize, amounts: &[Vec<&Numeral>], notation: N
         }
         let mut role = role_of(&label);
         // "Total items 3  12.50" has its count, so the amount is no count.
-        if label.has(Term::Count) && label.has(Term::Total) && before.contains(char::is_numeric) {
-            role = Role::Subtotal;
+        let has_count = before.contains(char::is_numeric) || figures.last().is_some_and(|last| last.label == label);
+        if label.has(Term::Count) && label.has(Term::Total) && has_count {
+            role = if sheet.rows[index].text.contains('(') { Role::Total } else { Role::Subtotal };
         }
         figures.push(Figure {
             value: notation.money_of(numeral),
@@ -210,7 +241,7 @@ pub fn role_of(label: &Phrase) -> Role {
         () if label.has(Charge) => Role::Charge,
         () if label.has(Due) && !label.has(Card) => Role::Due,
         () if label.has_any(&[Cash, Card, Paid]) => Role::Payment,
-        () if label.has(Count) && label.has(Total) && !label.has(Amount) => Role::Aside,
+        () if label.has(Count) && label.has(Total) && !label.has_any(&[Amount, Net]) => Role::Aside,
         () if label.has(Net) => Role::Net,
         () if label.has(Total) || label.has(Current) && label.has(Amount) => Role::Total,
         () if label.has_any(&[Gross, Amount, Current]) && label.is_plain() && !label.has(Price) => Role::Total,
@@ -225,6 +256,7 @@ fn role_beside_tax(label: &Phrase) -> Role {
     let sum_comes_first = sum.is_some() && sum < label.position(&[Tax]);
     match () {
         () if label.has(Excluding) => Role::Net,
+        () if label.position(&[Charge]) == Some(0) && label.has(Including) => Role::Charge,
         () if !sum_comes_first || label.has(Contained) || !label.has_any(&[Including, After]) => Role::Tax,
         () if label.has(Subtotal) => Role::Subtotal,
         () => Role::Total,

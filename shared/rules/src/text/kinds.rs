@@ -148,7 +148,7 @@ fn side_by_side(sheet: &Sheet) -> Option<Span> {
 
 /// After a total that was paid or ends its page, a date and another total that does not follow from it.
 fn second_bill(sheet: &Sheet, figures: &[Figure], totals: &[&Figure]) -> Option<Span> {
-    let all = Totals::of(figures);
+    let all = Totals::of(sheet, figures);
     let page = |figure: &Figure| sheet.rows[figure.row()].region.page;
     let second = totals.windows(2).find(|pair| {
         let (one, two) = (pair[0], pair[1]);

@@ -82,6 +82,8 @@ impl Locale {
             Some(only) if self.exact || spelt_out || count(&only) >= SURE_SIGN_COUNT => named,
             Some(_) => named.union(&local).copied().collect(),
             None if named.is_empty() && !signed_and_local.is_empty() => signed_and_local,
+            // Some tills print `$` for any currency on a few rows.
+            None if named.is_empty() && beside.is_empty() && !self.exact && self.countries.len() == 1 => local,
             None if named.is_empty() => signed,
             // Several currencies are named: a conversion is printed beside the amount in the local one.
             None if beside.is_empty() && !self.exact && signed_and_local.len() == 1 => signed_and_local,

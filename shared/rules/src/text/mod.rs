@@ -10,6 +10,7 @@ pub mod locale;
 pub mod parties;
 pub mod places;
 pub mod references;
+mod repair;
 pub mod sheet;
 pub mod survey;
 pub mod taxes;

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::figures::Figure;
 use super::pattern;
-use super::sheet::{Cell, Sheet, Span};
+use super::sheet::{Cell, Sheet, Span, TextRow};
 use super::words::{self, Phrase, Term};
 use crate::names::{self, fold};
 
@@ -23,7 +23,7 @@ static AFTER_NAME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r" ?[(（][^)]*[0-9]{3}| ?[·•|●] | [-–] |, ?[^,]*[0-9]| ?#[0-9]| [A-Z]{0,2}[0-9]{5}"));
 static BEFORE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)^(?:.*(?:welcome to|shopping (?:at|with)|dining (?:at|with)|choosing|visiting|willkommen bei|bienvenue chez|owned by|operated by) )?[*=~ :-]*",
+        r"(?i)^(?:.*(?:welcome to|shopping (?:at|with)|dining (?:at|with)|choosing|visiting|willkommen bei|bienvenue chez|own(?:ed)? by:?|operated by:?|sold by) )?[*=~ :-]*",
     )
 });
 
@@ -79,7 +79,9 @@ impl Parties {
             let repeated =
                 found.iter().any(|other| other.row != name.row && names::same_vendor(sheet.text(other), text));
             let merits = [
-                (has_legal_form(text), 5),
+                (has_legal_form(text), if in_head { 8 } else { 5 }),
+                (Phrase::of(text).has(Term::Trade), 3),
+                (sheet.rows.get(name.row + 1).is_some_and(follows_a_name), 3),
                 (on_web, 4),
                 (repeated, 2),
                 (in_head, 3),
@@ -145,7 +147,10 @@ fn block_under<'a>(sheet: &'a Sheet, first: &'a Cell) -> Vec<&'a Cell> {
             break;
         }
         block.push(cell);
-        let is_caption = sheet.text(&cell.span).ends_with(':');
+        let is_alone =
+            || sheet.cell_below(cell).is_none_or(|below| (below.region.left - cell.region.left).abs() > height * 2);
+        let is_caption =
+            sheet.text(&cell.span).ends_with(':') || block.len() == 1 && is_label(&cell.phrase) && is_alone();
         if let Some(value) = row.cells.get(at + 1).filter(|value| is_caption && !is_label(&value.phrase)) {
             edges.push(value.region.left);
             block.push(value);
@@ -174,8 +179,12 @@ fn name_in(sheet: &Sheet, heading: &Cell, block: &[&Cell]) -> Option<Span> {
 pub fn has_legal_form(name: &str) -> bool {
     let words: Vec<&str> = name.split(' ').collect();
     let ending = Phrase::of(&words[words.len().saturating_sub(2)..].join(" "));
-    let opening = Phrase::of(words.first().unwrap_or(&""));
+    let opening = Phrase::of(words.first().filter(|word| !word.contains(char::is_numeric)).unwrap_or(&""));
     (ending.has(Term::LegalForm) || opening.has(Term::LegalForm)) && Phrase::of(name).unknown_letters > 1
+}
+
+fn follows_a_name(row: &TextRow) -> bool {
+    is_address(&row.text, &row.phrase) || row.phrase.has(Term::Registration) || row.text.starts_with('(')
 }
 
 fn is_address(text: &str, phrase: &Phrase) -> bool {
@@ -198,7 +207,10 @@ fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
         && digits * 2 < letters
         && !text.contains([':', '@'])
         && !text.to_ascii_lowercase().contains("www")
-        && (phrase.unknown_letters > 1 || !phrase.has_terms())
+        && (phrase.unknown_letters > 1
+            || phrase.has(Trade)
+            || !phrase.has_terms() && letters > 2
+            || text.len() == 2 && span.row == 0)
         && !sheet.rows[span.row].in_date_or_time(&(span.range.start + start..span.range.start + end))
         && (is_company
             || !(is_notice || is_address(text, &phrase) || digits > 0 && phrase.has_any(&[Contact, Till, Number])));

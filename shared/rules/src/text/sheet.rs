@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::amount::{self, Numeral};
+use super::amount::{self, Notation, Numeral};
 use super::currency::{self, Sign};
 use super::date::{self, PrintedDate};
-use super::time;
-use super::words::Phrase;
-use crate::page::{Region, Row, TextSource, Witness};
+use super::words::{Phrase, Term};
+use super::{repair, time};
+use crate::page::{Region, Row, TextSource, Witness, Word};
 use crate::proposal::Printed;
 
 /// No label or figure is in a longer row, and it bounds the work on each.
@@ -48,19 +48,20 @@ pub struct TextRow {
 }
 
 impl TextRow {
-    fn of(row: &Row, index: usize, exact: bool) -> Self {
+    fn of(row: &Row, index: usize, exact: bool, mark: Option<char>) -> Self {
         let (mut text, mut words, mut cells) = (String::new(), Vec::new(), Vec::<Cell>::new());
-        for word in &row.words {
+        for (at, word) in row.words.iter().enumerate() {
             if text.len() + word.text.len() > MAX_ROW_BYTES {
                 continue;
             }
+            let continues = word.continues || !exact && at > 0 && is_wide_space(&row.words[at - 1], word);
             if !text.is_empty() {
-                text.push(if word.continues { ' ' } else { '\t' });
+                text.push(if continues { ' ' } else { '\t' });
             }
             let start = text.len();
             text.extend(word.text.nfkc());
             words.push((start..text.len(), word.region, word.confidence));
-            match cells.last_mut().filter(|_| word.continues) {
+            match cells.last_mut().filter(|_| continues) {
                 Some(cell) => (cell.span.range.end, cell.region) = (text.len(), cell.region.union(word.region)),
                 None => {
                     let span = Span { row: index, range: start..text.len() };
@@ -68,14 +69,21 @@ impl TextRow {
                 }
             }
         }
+        if let Some(mark) = mark.filter(|_| !exact) {
+            text = repair::amounts(&text, mark);
+        }
         for cell in &mut cells {
             cell.phrase = Phrase::of(&text[cell.span.range.clone()]);
         }
-        let dates = date::find(&text);
+        let phrase = Phrase::of(&text);
+        let mut dates = date::find(&text);
+        if dates.is_empty() && phrase.has(Term::Date) {
+            dates.extend(date::compact(&text));
+        }
         let rest = blank(&text, dates.iter().map(|date| &date.range));
         let times = time::find(&rest);
         let numerals = amount::find(&blank(&rest, times.iter().map(|(range, _)| range)));
-        let (region, phrase, signs) = (row.region().unwrap_or_default(), Phrase::of(&text), currency::find(&text));
+        let (region, signs) = (row.region().unwrap_or_default(), currency::find(&text));
         Self { text, region, exact, cells, phrase, dates, times, numerals, signs, words }
     }
 
@@ -93,6 +101,13 @@ impl TextRow {
     }
 }
 
+/// A till's space is as wide as its letters, and can pass for a gap between columns.
+fn is_wide_space(left: &Word, right: &Word) -> bool {
+    let is_wording = |word: &Word| !word.text.contains(char::is_numeric);
+    let height = left.region.height().max(right.region.height());
+    is_wording(left) && is_wording(right) && (right.region.left - left.region.right) * 4 < height * 5
+}
+
 pub fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
     one.start < other.end && other.start < one.end
 }
@@ -107,13 +122,18 @@ fn blank<'a>(text: &str, ranges: impl Iterator<Item = &'a Range<usize>>) -> Stri
 #[derive(Clone, Debug)]
 pub struct Sheet {
     pub rows: Vec<TextRow>,
+    /// The decimal mark of most amounts.
+    pub mark: Option<char>,
 }
 
 impl Sheet {
     pub fn of(witness: &Witness) -> Self {
         let rows = witness.pages.iter().flat_map(|page| page.rows.iter().map(|row| (row, page.source)));
         let rows = rows.filter(|(row, _)| !row.words.is_empty()).enumerate();
-        Self { rows: rows.map(|(at, (row, source))| TextRow::of(row, at, source == TextSource::Embedded)).collect() }
+        let words = witness.rows().flat_map(|row| &row.words).filter(|word| word.text.len() <= MAX_ROW_BYTES);
+        let mark = Notation::of(words.map(|word| word.text.as_str()), None).mark;
+        let rows = rows.map(|(at, (row, source))| TextRow::of(row, at, source == TextSource::Embedded, mark));
+        Self { rows: rows.collect(), mark }
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &Cell> {
@@ -148,6 +168,12 @@ impl Sheet {
             let shared = |cell: &&Cell| cell.region.right.min(region.right) - cell.region.left.max(region.left);
             above.cells.iter().filter(|cell| shared(cell) > 0).max_by_key(shared)
         })
+    }
+
+    /// The cell under another, in the next two rows.
+    pub fn cell_below(&self, cell: &Cell) -> Option<&Cell> {
+        let mut below = self.rows.iter().skip(cell.span.row + 1).take(2).flat_map(|row| &row.cells);
+        below.find(|other| other.region.left < cell.region.right && cell.region.left < other.region.right)
     }
 
     /// What a date or a reference is called: the words before it, or else the heading over it.

@@ -28,8 +28,7 @@ pub struct Survey {
 impl Survey {
     pub fn of(witness: &Witness) -> Self {
         let sheet = Sheet::of(witness);
-        let mut notation =
-            Notation::of(sheet.rows.iter().filter(|row| row.dates.is_empty()).map(|row| &*row.text), None);
+        let mut notation = Notation { mark: sheet.mark, currency: None };
         let mut figures = figures::find(&sheet, notation);
         let parties = Parties::find(&sheet, &figures, kinds::is_letter(&sheet));
         let locale = Locale::of(&sheet, &parties);

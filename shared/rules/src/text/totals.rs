@@ -2,13 +2,16 @@
 
 use rust_decimal::Decimal;
 
-use super::figures::{Figure, Role};
+use super::figures::{self, Figure, Role};
+use super::sheet::Sheet;
 use super::words::Term;
 
 /// Bounds the search for the rows that lead from one sum to another.
 const MAX_STEPS: usize = 7;
 /// A document's own totals are among its first and its last ones.
 const MAX_SUMS: usize = 40;
+/// A few letters of a misread amount may stand beside its label.
+const MAX_MISREAD_LETTERS: usize = 4;
 const STEPS: [Role; 5] = [Role::Tax, Role::Tip, Role::Charge, Role::Discount, Role::Rounding];
 
 /// What the rest of the page says of an amount as its total.
@@ -23,9 +26,12 @@ pub enum Standing<'a> {
     Superseded(&'a Figure),
     /// This is called the total too, and nothing explains the difference.
     Rivalled(&'a Figure),
+    /// This later row could change it, and its amount was not read.
+    Unfinished(usize),
 }
 
 pub struct Totals<'a> {
+    sheet: &'a Sheet,
     figures: &'a [Figure],
     /// Those with a label that could name the total.
     sums: Vec<&'a Figure>,
@@ -34,12 +40,12 @@ pub struct Totals<'a> {
 }
 
 impl<'a> Totals<'a> {
-    pub fn of(figures: &'a [Figure]) -> Self {
+    pub fn of(sheet: &'a Sheet, figures: &'a [Figure]) -> Self {
         let mut sums: Vec<&Figure> = figures.iter().filter(|figure| names_a_total(figure)).collect();
         if sums.len() > MAX_SUMS {
             sums.drain(MAX_SUMS / 2..sums.len() - MAX_SUMS / 2);
         }
-        Self { figures, sums, settled: settlements(figures) }
+        Self { sheet, figures, sums, settled: settlements(figures) }
     }
 
     /// The amounts that a label calls a total, and their cash roundings.
@@ -68,7 +74,46 @@ impl<'a> Totals<'a> {
             return Standing::Superseded(later);
         }
         let rival = self.sums.iter().find(|other| self.rivals(other, total));
-        rival.filter(|_| !self.is_settled(total.size())).map_or(Standing::Sound, |rival| Standing::Rivalled(rival))
+        let doubt =
+            rival.map(|rival| Standing::Rivalled(rival)).or_else(|| self.unread_after(total).map(Standing::Unfinished));
+        doubt.filter(|_| !self.is_settled(total.size())).unwrap_or(Standing::Sound)
+    }
+
+    /// The first of `rows` that has the label of a step or a sum, but no amount.
+    pub fn unread(&self, rows: std::ops::Range<usize>) -> Option<usize> {
+        rows.into_iter().find(|row| {
+            let Some(text) = self.sheet.rows.get(*row) else { return false };
+            let role = figures::role_of(&text.phrase);
+            let has_amount = |row: usize| self.figures.binary_search_by_key(&row, Figure::row).is_ok();
+            let is_heading = text.phrase.has_any(&[
+                Term::Summary,
+                Term::Invoice,
+                Term::Receipt,
+                Term::Number,
+                Term::Date,
+                Term::Registration,
+            ]);
+            (STEPS.contains(&role) || role == Role::Total || role == Role::Net)
+                && text.phrase.unknown_letters <= MAX_MISREAD_LETTERS
+                && !is_heading
+                && !has_amount(*row)
+        })
+    }
+
+    fn unread_after(&self, total: &Figure) -> Option<usize> {
+        let end =
+            self.after(total).iter().find(|f| f.is(&[Role::Payment, Role::TaxTable])).map_or(usize::MAX, Figure::row);
+        let rows = total.row() + 1..end.min(total.row() + MAX_STEPS);
+        let could_change = |row: &usize| {
+            let text = &self.sheet.rows[*row];
+            let is_repeated =
+                self.after(total).iter().any(|f| f.row() > *row && names_a_total(f) && f.size() == total.size());
+            !text.exact
+                && !is_repeated
+                && !text.phrase.has_any(&[Term::Contained, Term::Including, Term::Gross])
+                && !(text.phrase.has(Term::Tax) && text.phrase.has_any(&[Term::Amount, Term::Net]))
+        };
+        rows.filter_map(|row| self.unread(row..row + 1)).find(could_change)
     }
 
     /// Whether the taxes, charges and discounts between two rows, or some of them, lead from one to the other.
@@ -104,7 +149,11 @@ impl<'a> Totals<'a> {
 
     fn is_called_total(&self, figure: &Figure) -> bool {
         let others = || self.sums.iter().filter(|other| other.is(&[Role::Total, Role::Due]) && !other.value.is_zero());
+        let change = self.nonzero(Role::Change).next().map(Figure::size);
+        let was_handed_over =
+            others().any(|other| Some(figure.size() - other.size()) == change && self.is_settled(other.size()));
         names_a_total(figure)
+            && !was_handed_over
             && match figure.role {
                 // What was handed over is the total only where nothing came back, and it is no part payment.
                 Role::Payment => {
@@ -170,7 +219,7 @@ impl<'a> Totals<'a> {
             let mut reasons = self.figures.iter().filter(|figure| figure.is(&explains));
             reasons.any(|f| f.size() == difference || f.is(&explains[..2]) && f.size() == other.size())
         };
-        other.is(&[Role::Total, Role::Due])
+        (other.is(&[Role::Total, Role::Due]) || other.role == Role::Net && other.size() > total.size())
             && !difference.is_zero()
             && !other.value.is_zero()
             && !is_part
@@ -193,6 +242,11 @@ fn names_a_total(figure: &Figure) -> bool {
 fn settlements(figures: &[Figure]) -> Vec<Decimal> {
     let sizes = |role| figures.iter().filter(move |f| f.role == role && !f.value.is_zero()).map(Figure::size);
     let mut paid: Vec<Decimal> = sizes(Role::Payment).take(MAX_STEPS).collect();
+    // Whatever its label, the row over the change is what was handed over.
+    let before_change = figures.windows(2).find(|pair| pair[1].role == Role::Change && !pair[1].value.is_zero());
+    if paid.is_empty() {
+        paid.extend(before_change.map(|pair| pair[0].size()));
+    }
     if paid.len() > 1 {
         paid.push(paid.iter().sum());
     }

@@ -85,6 +85,8 @@ pub enum Term {
     Code,
     Position,
     LegalForm,
+    /// A kind of business, as in its name.
+    Trade,
     Street,
 }
 
