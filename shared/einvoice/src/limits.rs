@@ -5,7 +5,7 @@ use countersign_rules::proposal::Proposal;
 use crate::EInvoiceError;
 
 /// Leaves room for the scans and timesheets that senders embed.
-pub const MAX_BYTES: usize = 50_000_000;
+pub const MAX_BYTES: usize = 50 << 20;
 pub const MAX_DEPTH_LEVELS: usize = 64;
 /// Elements, attributes, comments and runs of text.
 pub const MAX_NODES: usize = 1_500_000;
