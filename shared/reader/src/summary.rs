@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use countersign_rules::proposal::{Adjustment, AdjustmentKind, Payment, PaymentMethod, Printed, Proposal, Tax};
+use countersign_rules::proposal::{Adjustment, AdjustmentKind, Kind, Payment, PaymentMethod, Printed, Proposal, Tax};
 use countersign_rules::text::figures::{Figure, Role};
 use countersign_rules::text::survey::Survey;
 use countersign_rules::text::taxes::{self, PrintedTax};
@@ -101,7 +101,9 @@ impl<'a> Summary<'a> {
     fn read_payments(&self, proposal: &mut Proposal) {
         let shown = |role| self.after.iter().filter(move |figure| figure.role == role && !figure.value.is_zero());
         // On a bill with an earlier balance, the payments and the amount due are the account's.
-        if self.survey.figures.iter().any(|figure| figure.role == Role::Previous && !figure.value.is_zero()) {
+        let has_previous =
+            self.survey.figures.iter().any(|figure| figure.role == Role::Previous && !figure.value.is_zero());
+        if has_previous && self.survey.kind == Kind::Invoice {
             return;
         }
         let leaves_due = |deposit: &Figure| {
@@ -116,7 +118,8 @@ impl<'a> Summary<'a> {
         let due = self.after.iter().find(|figure| figure.role == Role::Due && !is_total(figure));
         let overpaid =
             |due: &&Figure| offered.iter().any(|paid| paid.size() - due.size() == owed && paid.row() < due.row());
-        let change = shown(Role::Change).next().or(due.filter(overpaid));
+        let change =
+            shown(Role::Change).next().or(due.filter(overpaid)).or(self.after.iter().find(|f| f.role == Role::Change));
         let handed_over = owed + change.map_or(Decimal::ZERO, Figure::size);
         let mut paid = payments(offered.clone(), handed_over);
         let is_faint = paid.iter().copied().chain(change).any(|figure| figure.confidence < LEGIBLE);
@@ -126,7 +129,9 @@ impl<'a> Summary<'a> {
         proposal.change = change.filter(|_| !paid.is_empty()).map(|figure| self.printed(figure));
         proposal.payments =
             paid.iter().map(|paid| Payment { method: method(paid), amount: self.printed(paid) }).collect();
-        let is_owed = |due: &&Figure| !overpaid(due) && due.label.is_plain();
+        let is_owed = |due: &&Figure| {
+            !overpaid(due) && due.label.is_plain() && (paid.is_empty() || self.survey.kind == Kind::Invoice)
+        };
         proposal.amount_due = due.filter(is_owed).map(|figure| self.printed(figure));
     }
 }
@@ -140,7 +145,15 @@ fn best_total<'a>(figures: &[Figure], totals: &Totals<'a>) -> Option<&'a Figure>
     let best = standings.max_by_key(|(figure, sound)| {
         let is_repeated = figures.iter().any(|other| other.row() != figure.row() && other.size() == figure.size());
         let label = (figure.label.is_plain(), figure.is(&[Role::Total, Role::Due]));
-        (!figure.value.is_zero(), *sound, totals.is_settled(figure.size()), label, is_repeated, figure.size())
+        (
+            !figure.value.is_zero(),
+            *sound,
+            totals.is_settled(figure.size()),
+            label,
+            totals.is_built_up(figure),
+            is_repeated,
+            figure.size(),
+        )
     });
     let size = best?.0.size();
     // Card slips and payment notes repeat the total further down.

@@ -206,7 +206,8 @@ impl Check<'_, '_> {
         let Some((_, last)) = sums.payments.last() else { return };
         self.is_proved |= paid == owed;
         let only_cash = sums.payments.iter().all(|(method, _)| *method != PaymentMethod::Card);
-        let change_is_unprinted = sums.change.is_none() && only_cash && paid > owed;
+        // Notes come in round sums. An odd amount over the total is more likely the true total.
+        let change_is_unprinted = sums.change.is_none() && only_cash && paid > owed && paid.fract().is_zero();
         let is_part_payment = paid < owed && (self.case.survey.kind == Kind::Invoice || sums.due.is_some());
         let unrounded = sums.unrounded.is_some_and(|unrounded| unrounded.value == paid);
         if !is_within(paid, owed, self.unprinted_rounding(paid))

@@ -9,7 +9,7 @@ use crate::facts::ConfirmedVendor;
 use crate::money::Currency;
 use crate::proposal::{Origin, Printed};
 use crate::reason::Code;
-use crate::text::date::{self, PrintedDate};
+use crate::text::date::{self, Order, PrintedDate};
 use crate::text::dating::{self, Caption, Dated};
 use crate::text::locale::{Locale, single};
 use crate::text::{currency, time};
@@ -110,10 +110,21 @@ fn is_the_only_date(case: &mut Case, locale: &Locale, shown: &Dated, days: &[Dat
             format!("The date was read as \"{text}\", but the page also shows \"{}\".", sheet.text(&other.span));
         return case.object(Code::LowConfidence, message, Some(sheet.region(&other.span)));
     }
-    let orders = locale.date_orders(&[], shown.date.separator, case.survey.notation.mark);
-    let is_unusual =
-        shown.date.readings.len() > 1 && !shown.date.readings.iter().any(|(order, _)| orders.contains(order));
-    let is_faint = sheet.confidence(&shown.span) < MIN_DATE_CONFIDENCE;
+    let orders = locale.date_orders(dates, shown.date.separator, case.survey.notation.mark);
+    let usual = locale.date_orders(&[], shown.date.separator, case.survey.notation.mark);
+    let is_unusual = !sheet.rows[shown.span.row].exact
+        && shown.date.separator.is_some()
+        && !shown.twelve_hours
+        && !shown
+            .date
+            .readings
+            .iter()
+            .any(|(order, _)| usual.contains(order) || *order == Order::YearFirst && text.len() > 8);
+    let is_cut = !sheet.rows[shown.span.row].exact
+        && orders == [Order::DayFirst]
+        && text.as_bytes().get(1..3).is_some_and(|next| matches!(next, [b'.' | b'/' | b'-', b'0']));
+    // In `1.04.26` the month is padded, so the day has lost a digit.
+    let is_faint = is_cut || sheet.confidence(&shown.span) < MIN_DATE_CONFIDENCE;
     if prints == 1
         && (is_faint || shown.caption == Caption::InSentence && !sheet.rows[shown.span.row].exact || is_unusual)
     {

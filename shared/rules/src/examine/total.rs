@@ -10,6 +10,7 @@ use crate::text::figures::{Figure, Role};
 use crate::text::kinds;
 use crate::text::survey::Survey;
 use crate::text::totals::{Standing, Totals};
+use crate::text::words::Term;
 
 /// The amount on the page that stands best as the proposed total.
 pub fn locate<'a>(survey: &'a Survey, size: Decimal) -> Option<(&'a Figure, Standing<'a>)> {
@@ -69,7 +70,11 @@ fn sign(case: &mut Case, sums: &Sums, printed: &Printed, figure: &Figure) {
         return case.object(Code::Unwitnessed, message, region);
     }
     let mut others = survey.figures.iter().filter(|other| other.row() != figure.row());
-    let is_marked = kinds::refund_mark(&survey.sheet).is_some();
+    let is_marked = kinds::refund_mark(&survey.sheet).is_some()
+        || survey
+            .figures
+            .iter()
+            .any(|f| f.label.has(Term::Refund) && f.size() == figure.size() && f.row() >= figure.row());
     let is_doubtful = match is_negative(figure) {
         _ if survey.kind == Kind::CreditNote => false,
         // A speck or a leader can pass for a minus.

@@ -7,8 +7,7 @@ use jiff::civil::Date;
 use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{pattern, table};
-use crate::names::fold;
+use super::{pattern, table, words};
 
 const YEARS: RangeInclusive<i16> = 1990..=2069;
 const BUDDHIST_ERA_OFFSET: i16 = 543;
@@ -106,6 +105,7 @@ pub fn find(text: &str) -> Vec<PrintedDate> {
             let (before, after) = (&text[..range.start], &text[range.end..]);
             let stands_alone = !RUNS_IN.is_match(before)
                 && (!RUNS_ON.is_match(after) || GLUED_TIME.is_match(after) || parts[0].ends_with(['日', '일', ' ']))
+                && !is_in_dashed_code(text, &range)
                 && dates.iter().all(|date| date.range.end <= range.start || range.end <= date.range.start);
             let readings: Vec<_> = read(&parts).into_iter().filter_map(|(order, day)| Some((order, day?))).collect();
             if stands_alone && !readings.is_empty() {
@@ -127,6 +127,16 @@ pub fn find(text: &str) -> Vec<PrintedDate> {
             && (date.separator != Some('.') || date.range.len() > next.range.len() + 1)
     });
     dates
+}
+
+/// As in `1-01-12-01-001303`.
+fn is_in_dashed_code(text: &str, range: &Range<usize>) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let (before, after) = (&text[..range.start], &text[range.end..]);
+    text[range.clone()].contains('-')
+        && range.len() <= "16-03-26".len()
+        && (before.strip_suffix('-').is_some_and(|before| before.ends_with(is_digit))
+            || after.strip_prefix('-').is_some_and(|after| after.starts_with(is_digit)) && !GLUED_TIME.is_match(after))
 }
 
 fn east_asian(parts: &Captures) -> Vec<(Order, Option<Date>)> {
@@ -180,11 +190,11 @@ fn day_of(year: &str, month: Option<i8>, day: &str) -> Option<Date> {
 static MONTHS: LazyLock<Vec<(String, i8)>> = LazyLock::new(|| {
     let months = table(include_str!("tables/months.txt"));
     let names = months.flat_map(|(_, number, names)| names.split(' ').map(move |name| (name, number)));
-    names.filter_map(|(name, number)| Some((fold(name), number.parse().ok()?))).collect()
+    names.filter_map(|(name, number)| Some((words::key(name), number.parse().ok()?))).collect()
 });
 
 fn month(word: &str) -> Option<i8> {
-    let word = fold(word);
+    let word = words::key(word);
     if let Some((_, number)) = MONTHS.iter().find(|(name, _)| *name == word) {
         return Some(*number);
     }

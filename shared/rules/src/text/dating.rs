@@ -25,37 +25,51 @@ pub struct Dated {
     pub span: Span,
     pub date: PrintedDate,
     pub caption: Caption,
+    /// Its time has AM or PM.
+    pub twelve_hours: bool,
+    /// Like `7/8/2026`, with no leading zero.
+    pub unpadded: bool,
 }
 
 /// Of dates with the same claim, only so many are weighed against each other.
 pub const MAX_COMPARED: usize = 20;
-/// Longer than a weekday or a town.
-const SENTENCE_LETTERS: usize = 16;
+/// Longer than a weekday and a month.
+const SENTENCE_LETTERS: usize = 19;
 
 pub fn find(sheet: &Sheet) -> Vec<Dated> {
     let dates = sheet.rows.iter().enumerate().flat_map(|(row, text)| text.dates.iter().map(move |date| (row, date)));
     let dated = dates.map(|(row, date)| {
         let span = Span { row, range: date.range.clone() };
-        Dated { caption: caption(sheet, &span), span, date: date.clone() }
+        let text = &sheet.rows[row];
+        let twelve_hours = text.times.iter().any(|(time, _)| text.text[time.clone()].contains(['M', 'm']));
+        let parts: Vec<&str> = sheet.text(&span).split(['/', '-', '.']).collect();
+        let unpadded = parts.iter().any(|part| part.len() == 1) && !parts.iter().any(|part| part.starts_with('0'));
+        Dated { caption: caption(sheet, &span, unpadded), span, date: date.clone(), twelve_hours, unpadded }
     });
     dated.collect()
 }
 
-fn caption(sheet: &Sheet, span: &Span) -> Caption {
+fn caption(sheet: &Sheet, span: &Span, unpadded: bool) -> Caption {
     use Term::*;
     let row = &sheet.rows[span.row];
     let label = sheet.caption(span);
     let cell = sheet.cell_of(span).map(|cell| cell.span.range.clone()).unwrap_or_default();
     let is_period = row.dates.iter().filter(|date| cell.contains(&date.range.start)).count() > 1;
     let opening = Phrase::of(row.text.get(cell.start..span.range.start).unwrap_or_default());
-    let titled = |phrase: &Phrase| phrase.has_any(&[Invoice, Receipt, CreditNote]) && phrase.is_plain();
+    let whole = sheet.cell_of(span).map(|cell| cell.phrase.clone()).unwrap_or_default();
+    let titled = |phrase: &Phrase| phrase.has_any(&[Invoice, Receipt, CreditNote, Statement]) && phrase.is_plain();
     let is_other = |phrase: &Phrase| phrase.has_any(&[Occasion, Previous, PurchaseOrder, DeliveryNote, Quote, Aside]);
     let timed = !row.times.is_empty();
     match () {
         () if label.has(Due) || opening.has(Due) && !label.has(Date) => Caption::Due,
         () if titled(&label) && label.has(Date) && !label.has(Previous) => Caption::Issued,
         () if is_period || is_other(&label) && !(timed && !label.is_plain()) => Caption::Other,
-        () if (label.has_any(&[Order, Paid]) || opening.has(Order)) && !timed => Caption::InSentence,
+        () if (label.has_any(&[Order, Paid]) && label.is_plain() && label.has(Date)
+            || opening.has_any(&[Order, Paid]))
+            && !timed =>
+        {
+            Caption::InSentence
+        }
         () if titled(&opening)
             && !is_other(&opening)
             && (row.exact || opening.has(Number) && row.cells.len() == 1 && !timed) =>
@@ -63,7 +77,10 @@ fn caption(sheet: &Sheet, span: &Span) -> Caption {
             Caption::Issued
         }
         () if label.has(Date) && label.is_plain() || timed => Caption::Dated,
-        () if opening.unknown_letters > SENTENCE_LETTERS || is_other(&opening) => Caption::InSentence,
+        // House numbers, telephone numbers and versions look like dates.
+        () if whole.has_any(&[Street, Contact, Registration]) && !label.has(Date) => Caption::Other,
+        () if unpadded && !sheet.text(span).contains('/') && span.range.len() < "1.3.2026".len() => Caption::Other,
+        () if whole.unknown_letters > SENTENCE_LETTERS || is_other(&opening) => Caption::InSentence,
         () => Caption::Bare,
     }
 }

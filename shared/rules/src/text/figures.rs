@@ -108,7 +108,7 @@ fn correct_by_place(figures: &mut [Figure]) {
     let mut adjusted_row = None;
     for figure in figures {
         let is_product = figure.row() < first_sum && !figure.label.is_plain();
-        let is_bare = figure.label.has_only(&[Term::Amount]) && has_outright;
+        let is_bare = !is_outright(figure) && !figure.label.has(Term::Gross) && has_outright;
         figure.role = match figure.role {
             Role::Tax if adjusted_row == Some(figure.row()) => Role::Unlabelled,
             Role::Tax if figure.size() * Decimal::TWO > largest => Role::TaxBase,
@@ -184,9 +184,12 @@ fn label_row(sheet: &Sheet, index: usize, amounts: &[Vec<&Numeral>], notation: N
 fn label_before(text: &str) -> Phrase {
     let mut label = Phrase::default();
     let starts = text.rmatch_indices('\t').map(|(at, _)| at).chain([0]);
-    for wider in starts.map(|start| Phrase::of(&text[start..])) {
+    for start in starts {
+        let wider = Phrase::of(&text[start..]);
         let adds_unknown = wider.unknown_letters > label.unknown_letters && !wider.is_plain();
-        if role_of(&label) != Role::Unlabelled && adds_unknown {
+        let has_own_value =
+            text[start..].trim_start().split('\t').next().is_some_and(|cell| cell.ends_with(char::is_numeric));
+        if role_of(&label) != Role::Unlabelled && (adds_unknown || has_own_value) {
             break;
         }
         label = wider;

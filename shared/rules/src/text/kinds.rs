@@ -1,15 +1,16 @@
 //! What kind of document a page is, and whether the file holds more than one.
 
-use super::figures::{Figure, Role};
+use super::figures::{self, Figure, Role};
 use super::references::{Names, Reference};
 use super::sheet::{Cell, Sheet, Span};
 use super::totals::Totals;
-use super::words::{Phrase, Term};
+use super::words::{self, Phrase, Term};
 use crate::names::fold;
 use crate::proposal::Kind;
 
 /// A page of an invoice is wider than this many of its letters are high; a till roll is not.
 const MIN_LETTER_WIDTH: i32 = 34;
+const MAX_TOTALS: usize = 100;
 const TITLES: [(Term, Kind); 9] = [
     (Term::ProForma, Kind::ProForma),
     (Term::Reminder, Kind::Reminder),
@@ -38,9 +39,15 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     let mut titles: Vec<(&Cell, Kind, bool)> = sheet.cells().filter_map(|cell| title(sheet, cell)).collect();
     let billed = titles.iter().any(|(_, kind, _)| matches!(kind, Kind::Invoice | Kind::Receipt | Kind::CreditNote));
     let is_letter = is_letter(sheet);
+    let has = |roles: &[Role]| figures.iter().any(|figure| figure.is(roles));
+    let has_own_charges =
+        has(&[Role::Tax]) && (has(&[Role::Subtotal, Role::Net]) || figures.iter().any(|f| f.label.has(Term::Current)));
     // An invoice cites delivery notes, quotes and orders by number, and a receipt may be paid with a credit note.
     titles.retain(|(cell, kind, bare)| match kind {
         Kind::Other => *bare && !billed,
+        Kind::DeliveryNote | Kind::Quote if !is_letter && has(&[Role::Change]) => false,
+        // Carriers and utilities call their bills statements.
+        Kind::Statement if has_own_charges => false,
         Kind::DeliveryNote | Kind::Quote | Kind::Statement => *bare || !billed,
         Kind::CreditNote => figures.binary_search_by_key(&cell.span.row, Figure::row).is_err(),
         _ => true,
@@ -50,20 +57,25 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     let best = titles.iter().rev().max_by_key(|(cell, kind, bare)| {
         (overrides(*kind), *bare, is_letter && cell.region.height() * 10 >= tallest * 8)
     });
-    let has = |roles: &[Role]| figures.iter().any(|figure| figure.is(roles));
     let is_slip = sheet.cells().any(|cell| cell.phrase.has(Term::CardSlip))
         && !has(&[Role::Unlabelled, Role::Subtotal, Role::Tax, Role::TaxTable]);
     let heads_page = |mark: &&Span| figures.iter().all(|figure| figure.row() > mark.row);
-    if let Some(mark) = refund_mark(sheet).filter(heads_page) {
+    let refunded =
+        figures.iter().filter(|f| f.label.has(Term::Refund) && f.label.has(Term::Total) && f.label.is_plain());
+    let is_all = |refund: &&Figure| {
+        figures.iter().all(|f| f.role != Role::Total || f.size() <= refund.size()) && !refund.value.is_zero()
+    };
+    if let Some(mark) = refund_mark(sheet).filter(heads_page).or(refunded.take(1).find(is_all).map(|total| &total.span))
+    {
         return (Kind::CreditNote, Some(mark.clone()));
     }
     let kind = match best.map(|(_, kind, _)| *kind) {
         // Tills print "tax invoice" too.
-        Some(Kind::Invoice) if is_letter && !has(&[Role::Change]) || sheet.rows.iter().all(|row| row.exact) => {
+        Some(Kind::Invoice) if (is_letter || sheet.rows.iter().all(|row| row.exact)) && !has(&[Role::Change]) => {
             Kind::Invoice
         }
         Some(Kind::Invoice | Kind::Receipt) | None if is_slip => Kind::CardSlip,
-        None if is_letter && !has(&[Role::Payment]) => Kind::Invoice,
+        None if is_letter && (has(&[Role::Previous, Role::Due]) || !has(&[Role::Payment])) => Kind::Invoice,
         Some(Kind::Invoice) | None => Kind::Receipt,
         Some(kind) => kind,
     };
@@ -85,14 +97,11 @@ fn title<'a>(sheet: &Sheet, cell: &'a Cell) -> Option<(&'a Cell, Kind, bool)> {
 
 /// A row that says no more than "refund".
 pub fn refund_mark(sheet: &Sheet) -> Option<&Span> {
-    let allowed = [Term::Refund, Term::Receipt, Term::Total, Term::Amount, Term::Due, Term::Cash, Term::Card];
-    let marks = sheet.rows.iter().filter(|row| row.phrase.has(Term::Refund) && row.phrase.has_only(&allowed));
-    let mut marks = marks.filter(|row| row.phrase.unknown_letters == 0 && row.text.matches(' ').count() < 4);
-    marks
-        .find(|row| row.numerals.iter().all(|n| n.decimals == 2) && !row.text.contains("0.00"))?
-        .cells
-        .first()
-        .map(|cell| &cell.span)
+    let allowed = [Term::Refund, Term::Receipt, Term::Cash, Term::Card, Term::Reference, Term::Invoice, Term::Tax];
+    let mut marks = sheet.rows.iter().filter(|row| row.phrase.has(Term::Refund) && row.phrase.has_only(&allowed));
+    let mark = marks
+        .find(|row| row.phrase.unknown_letters == 0 && row.numerals.is_empty() && words::split(&row.text).len() <= 3);
+    mark?.cells.first().map(|cell| &cell.span)
 }
 
 /// Where a second document shows, if one does.
@@ -100,7 +109,7 @@ pub fn second_document(sheet: &Sheet, figures: &[Figure], references: &[Referenc
     let totals: Vec<&Figure> = figures
         .iter()
         .filter(|f| f.role == Role::Total && f.label.is_plain() && !f.value.is_zero())
-        .take(100)
+        .take(MAX_TOTALS)
         .collect();
     second_number(sheet, &totals, references)
         .or_else(|| side_by_side(sheet))
@@ -125,25 +134,26 @@ fn second_number(sheet: &Sheet, totals: &[&Figure], references: &[Reference]) ->
 
 /// Receipts that lie next to each other repeat their labels across the page.
 fn side_by_side(sheet: &Sheet) -> Option<Span> {
-    let amounts_follow = |cell: &&Cell| {
-        let row = &sheet.rows[cell.span.row];
-        let next = row.numerals.iter().find(|numeral| numeral.range.start >= cell.span.range.start);
-        !row.exact && next.is_some_and(|numeral| numeral.decimals == 2)
+    // Each label of a sum or a payment, with the right edge of its amount.
+    let labelled = sheet.cells().filter(|cell| cell.phrase.is_plain()).filter_map(|cell| {
+        let (row, role) = (&sheet.rows[cell.span.row], figures::role_of(&cell.phrase));
+        let amount = row.numerals.iter().find(|n| n.range.start >= cell.span.range.start && !n.percent)?;
+        let is_next = row.text[cell.span.range.start..amount.range.start].matches('\t').count() <= 1;
+        let edge = sheet.region(&Span { row: cell.span.row, range: amount.range.clone() }).right;
+        let is_closing = matches!(role, Role::Total | Role::Subtotal | Role::Net | Role::Payment | Role::Change);
+        (is_closing && is_next && !row.exact && amount.decimals == 2).then_some((cell, role, edge))
+    });
+    let labelled: Vec<(&Cell, Role, i32)> = labelled.take(MAX_TOTALS).collect();
+    let has_column = |cell: &Cell| {
+        let in_line = |other: &Cell| (other.region.left - cell.region.left).abs() <= cell.region.height() * 4;
+        labelled.iter().any(|(other, _, _)| other.span.row != cell.span.row && in_line(other))
     };
-    let is_total =
-        |cell: &&Cell| cell.phrase.has(Term::Total) && cell.phrase.has_only(&[Term::Total]) && cell.phrase.is_plain();
-    let labels: Vec<&Cell> = sheet.cells().filter(is_total).filter(amounts_follow).take(100).collect();
-    let amount_edge = |cell: &Cell| {
-        let numeral = sheet.rows[cell.span.row].numerals.iter().find(|n| n.range.start >= cell.span.range.start);
-        numeral.map_or(i32::MAX, |n| sheet.region(&Span { row: cell.span.row, range: n.range.clone() }).right)
+    let totals: Vec<_> = labelled.iter().filter(|(cell, role, _)| *role == Role::Total && has_column(cell)).collect();
+    let is_right_of_one = |right: &Cell| {
+        totals.iter().any(|(left, _, edge)| left.region.page == right.region.page && *edge < right.region.left)
     };
-    let is_beside = |left: &Cell, right: &Cell| {
-        left.region.page == right.region.page
-            && amount_edge(left) < right.region.left
-            && amount_edge(left) - left.region.left > left.region.width() * 3
-            && amount_edge(right) - right.region.left > right.region.width() * 3
-    };
-    labels.iter().find(|right| labels.iter().any(|left| is_beside(left, right))).map(|cell| cell.span.clone())
+    let is_dated_twice = sheet.rows.iter().flat_map(|row| &row.dates).count() > 1;
+    totals.iter().find(|(cell, _, _)| is_dated_twice && is_right_of_one(cell)).map(|(cell, _, _)| cell.span.clone())
 }
 
 /// After a total that was paid or ends its page, a date and another total that does not follow from it.

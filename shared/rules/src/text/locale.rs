@@ -7,7 +7,8 @@ use super::date::Order;
 use super::dating::Dated;
 use super::parties::Parties;
 use super::places;
-use super::sheet::{Sheet, Span};
+use super::sheet::{Sheet, Span, TextRow};
+use super::words::Term;
 use crate::country::Country;
 use crate::money::Currency;
 
@@ -27,15 +28,20 @@ impl Locale {
     pub fn of(sheet: &Sheet, parties: &Parties) -> Self {
         let signs = signs(sheet);
         let (mut sellers, mut addresses, mut buyers) = (String::new(), String::new(), String::new());
-        for row in &sheet.rows {
-            let priced = row.numerals.iter().any(|n| n.decimals == 2 || row.sign_beside(&n.range).is_some());
+        let is_priced =
+            |row: &TextRow| row.numerals.iter().any(|n| n.decimals == 2 || row.sign_beside(&n.range).is_some());
+        for (index, row) in sheet.rows.iter().enumerate() {
+            // Dishes and restaurants are named after places too.
+            let is_item = is_priced(row)
+                || row.numerals.is_empty() && sheet.rows.get(index + 1).is_some_and(is_priced) && !row.exact;
             for cell in &row.cells {
                 let text = format!("{}\t", sheet.text(&cell.span));
                 if parties.is_buyers(&cell.span) {
                     buyers += &text;
                 } else {
                     sellers += &text;
-                    addresses += if priced { "" } else { &text };
+                    let is_name = parties.sellers.first() == Some(&cell.span) && !cell.phrase.has(Term::LegalForm);
+                    addresses += if is_item || is_name { "" } else { &text };
                 }
             }
             [&mut sellers, &mut addresses, &mut buyers].into_iter().for_each(|text| text.push('\n'));
@@ -101,6 +107,13 @@ impl Locale {
                 (decimal_mark != Some(',') && !(in_euros && separator == Some('.'))).then_some(Order::MonthFirst),
             );
         }
+        // American tills keep their own settings abroad, and their clock gives them away.
+        let has_such_clock = self.countries.iter().all(|country| places::has_twelve_hour_clock(*country));
+        let is_american =
+            |d: &Dated| d.twelve_hours && d.date.separator == Some('/') && (d.unpadded || !has_such_clock);
+        if separator == Some('/') && dates.iter().any(is_american) {
+            usual.insert(Order::MonthFirst);
+        }
         // A date such as 25/03/2026 shows how its neighbours are written.
         let alike = dates.iter().filter(|dated| dated.date.separator.is_some() && dated.date.separator == separator);
         let shown: BTreeSet<Order> = alike
@@ -126,7 +139,7 @@ fn signs(sheet: &Sheet) -> Vec<(Span, &'static Sign)> {
             let span = Span { row: index, range: range.clone() };
             let is_symbol = !sign.text.contains(|c: char| c.is_ascii_alphabetic());
             let beside = |numeral: &super::amount::Numeral| {
-                (numeral.decimals > 0 || is_symbol || row.phrase.has_terms() && row.phrase.is_plain())
+                (numeral.decimals >= 2 || is_symbol || row.phrase.has_terms() && row.phrase.is_plain())
                     && row.sign_beside(&numeral.range).is_some_and(|(at, _)| at == range)
             };
             let in_label = row.text[..range.start].ends_with('(') && row.text[range.end..].starts_with(')');

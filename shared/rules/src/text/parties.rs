@@ -13,11 +13,13 @@ use crate::names::{self, fold};
 const MAX_BLOCK_ROWS: usize = 8;
 const LETTERHEAD_ROWS: usize = 12;
 const MAX_NAME_CHARS: usize = 70;
+const MIN_SHARED_OPENING: usize = 5;
 const MAX_NAMES: usize = 40;
 
 static POSTAL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:^|[ ,-])[0-9]{4,6}(?:$|[ ,.-])|[A-Z][0-9][0-9A-Z]? ?[0-9][A-Z][0-9A-Z]|〒"));
-static DOMAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)(?:www\.|@|://)(?:www\.)?([a-z0-9-]{3,})\.[a-z]"));
+static DOMAIN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i-u)(?:(?:www\.|@|://)(?:www\.)?([a-z0-9-]{3,})\.[a-z]|([a-z0-9-]{3,})\.com\b)"));
 /// What follows a name on its row: an address, a registration number, a branch.
 static AFTER_NAME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r" ?[(（][^)]*[0-9]{3}| ?[·•|●] | [-–] |, ?[^,]*[0-9]| ?#[0-9]| [A-Z]{0,2}[0-9]{5}"));
@@ -60,7 +62,9 @@ impl Parties {
     }
 
     fn names_by_merit(&self, sheet: &Sheet, figures: &[Figure]) -> Vec<Span> {
-        let domains = sheet.rows.iter().flat_map(|row| DOMAIN.captures_iter(&row.text).map(|found| fold(&found[1])));
+        let domains = sheet.rows.iter().flat_map(|row| {
+            DOMAIN.captures_iter(&row.text).filter_map(|found| Some(fold(found.get(1).or(found.get(2))?.as_str())))
+        });
         let domains: Vec<String> = domains.take(MAX_NAMES).collect();
         let has_figure = |row: usize| figures.binary_search_by_key(&row, Figure::row).is_ok();
         let cells = sheet.cells().filter(|cell| !self.is_buyers(&cell.span));
@@ -72,21 +76,30 @@ impl Parties {
         let found: Vec<Span> = found.take(MAX_NAMES).collect();
         let tallest = found.iter().map(|name| sheet.region(name).height()).max().unwrap_or_default().max(1);
         let first_address = sheet.rows.iter().position(|row| is_address(&row.text, &row.phrase));
+        let folded: Vec<(&TextRow, String)> = sheet.rows.iter().map(|row| (row, fold(&row.text))).collect();
         let merit = |place: usize, name: &Span| {
             let (text, key) = (sheet.text(name), names::vendor_key(sheet.text(name)));
             let in_head = name.row < LETTERHEAD_ROWS;
-            let on_web = domains.iter().any(|domain| key.len() > 2 && (key.contains(domain) || domain.contains(&key)));
-            let repeated =
-                found.iter().any(|other| other.row != name.row && names::same_vendor(sheet.text(other), text));
+            let on_web = domains.iter().any(|domain| {
+                key.len() > 2 && (key.contains(domain) || domain.contains(&key) || opens_alike(domain, &key))
+            });
+            let repeats = |row: &(&TextRow, String)| {
+                key.len() > 3 && row.1.contains(&key) && row.0.region != sheet.rows[name.row].region
+            };
+            let (in_address, repeated): (Vec<_>, Vec<_>) = folded
+                .iter()
+                .filter(|row| repeats(row))
+                .partition(|(row, _)| is_address(&row.text, &row.phrase) && !row.phrase.has(Term::LegalForm));
             let merits = [
                 (has_legal_form(text), if in_head { 8 } else { 5 }),
-                (Phrase::of(text).has(Term::Trade), 3),
-                (sheet.rows.get(name.row + 1).is_some_and(follows_a_name), 3),
+                (Phrase::of(text).has(Term::Trade), 2),
+                (sheet.rows.get(name.row + 1).is_some_and(follows_a_name), 2),
                 (on_web, 4),
-                (repeated, 2),
+                (!repeated.is_empty(), 3),
+                (in_address.is_empty(), 2),
                 (in_head, 3),
                 (in_head && first_address.is_none_or(|address| name.row <= address), 3),
-                (place == 0, 2),
+                (place == 0, 3),
                 (place == 1, 1),
                 (sheet.region(name).height() * 10 >= tallest * 9, 2),
                 (sheet.confidence(name) >= 70, 3),
@@ -178,9 +191,13 @@ fn name_in(sheet: &Sheet, heading: &Cell, block: &[&Cell]) -> Option<Span> {
 
 pub fn has_legal_form(name: &str) -> bool {
     let words: Vec<&str> = name.split(' ').collect();
-    let ending = Phrase::of(&words[words.len().saturating_sub(2)..].join(" "));
+    let ending = Phrase::of(&words[words.len().saturating_sub(3).max(1).min(words.len())..].join(" "));
     let opening = Phrase::of(words.first().filter(|word| !word.contains(char::is_numeric)).unwrap_or(&""));
     (ending.has(Term::LegalForm) || opening.has(Term::LegalForm)) && Phrase::of(name).unknown_letters > 1
+}
+
+fn opens_alike(one: &str, other: &str) -> bool {
+    one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count() >= MIN_SHARED_OPENING
 }
 
 fn follows_a_name(row: &TextRow) -> bool {
@@ -202,15 +219,17 @@ fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
     let phrase = Phrase::of(text);
     let (letters, digits) = (text.matches(char::is_alphabetic).count(), text.matches(char::is_numeric).count());
     let is_company = has_legal_form(text);
-    let is_notice = phrase.has_any(&[Greeting, Invoice, Receipt, Registration, Date, Total, CreditNote, CardSlip]);
+    let is_notice = phrase.has_any(&[Greeting, Invoice, Receipt, Registration, Date, CreditNote, CardSlip])
+        || phrase.has(Total) && span.row > 0;
     let is_name = (2..=MAX_NAME_CHARS).contains(&letters)
         && digits * 2 < letters
         && !text.contains([':', '@'])
         && !text.to_ascii_lowercase().contains("www")
-        && (phrase.unknown_letters > 1
-            || phrase.has(Trade)
-            || !phrase.has_terms() && letters > 2
-            || text.len() == 2 && span.row == 0)
+        && !(is_address(cell, &Phrase::of(cell))
+            && cell[end..].starts_with(',')
+            && !is_company
+            && cell[end..].len() < 12)
+        && (phrase.unknown_letters > 1 || !phrase.has_terms() && letters > 2 || text.len() == 2 && span.row == 0)
         && !sheet.rows[span.row].in_date_or_time(&(span.range.start + start..span.range.start + end))
         && (is_company
             || !(is_notice || is_address(text, &phrase) || digits > 0 && phrase.has_any(&[Contact, Till, Number])));

@@ -54,6 +54,10 @@ pub fn date_orders(country: Country) -> Vec<Order> {
     listed.split(' ').map(order).collect()
 }
 
+pub fn has_twelve_hour_clock(country: Country) -> bool {
+    fact(country, "clock") == Some("12")
+}
+
 /// The step to which tills round a cash total.
 pub fn cash_step(country: Country) -> Option<Decimal> {
     fact(country, "cash")?.parse().ok()
@@ -85,7 +89,7 @@ pub fn countries(text: &str, addresses: &str, currencies: &BTreeSet<Currency>) -
                 add(country, in_use.map_or(0, |currency| if its_own(currency) { STRONG } else { WEAK }));
                 add(country, if named(value) > 0 { STRONG } else { 0 });
             }
-            "places" => add(country, [0, FAIR, STRONG][named(value).min(2)]),
+            "places" => add(country, [0, STRONG, STRONG + WEAK][named(value).min(2)]),
             "dial" if dialled.iter().any(|number| number.starts_with(value)) => add(country, STRONG),
             "language" => add(country, speaks(value).unwrap_or_default()),
             _ => {}
@@ -93,7 +97,7 @@ pub fn countries(text: &str, addresses: &str, currencies: &BTreeSet<Currency>) -
     }
     for (country, key, _) in PATTERNS.iter().filter(|(_, _, pattern)| pattern.is_match(text)) {
         // Postcodes look alike in many countries, so they only tell apart those of one language.
-        let in_its_language = fact(*country, "language").and_then(speaks).is_some();
+        let in_its_language = fact(*country, "language").and_then(speaks) == Some(FAIR);
         match *key {
             "marks" => add(*country, STRONG),
             "postcode" => add(*country, if in_its_language { FAIR } else { 0 }),

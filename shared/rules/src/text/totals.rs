@@ -12,6 +12,7 @@ const MAX_STEPS: usize = 7;
 const MAX_SUMS: usize = 40;
 /// A few letters of a misread amount may stand beside its label.
 const MAX_MISREAD_LETTERS: usize = 4;
+const MAX_MISREAD_DIGITS: usize = 7;
 const STEPS: [Role; 5] = [Role::Tax, Role::Tip, Role::Charge, Role::Discount, Role::Rounding];
 
 /// What the rest of the page says of an amount as its total.
@@ -76,7 +77,10 @@ impl<'a> Totals<'a> {
         let rival = self.sums.iter().find(|other| self.rivals(other, total));
         let doubt =
             rival.map(|rival| Standing::Rivalled(rival)).or_else(|| self.unread_after(total).map(Standing::Unfinished));
-        doubt.filter(|_| !self.is_settled(total.size())).unwrap_or(Standing::Sound)
+        let is_also_paid = rival.is_some_and(|rival| {
+            rival.row() > total.row() && self.is_settled(rival.size()) && rival.size() > total.size()
+        });
+        doubt.filter(|_| is_also_paid || !self.is_settled(total.size())).unwrap_or(Standing::Sound)
     }
 
     /// The first of `rows` that has the label of a step or a sum, but no amount.
@@ -96,6 +100,7 @@ impl<'a> Totals<'a> {
             (STEPS.contains(&role) || role == Role::Total || role == Role::Net)
                 && text.phrase.unknown_letters <= MAX_MISREAD_LETTERS
                 && !is_heading
+                && text.numerals.iter().all(|numeral| numeral.range.len() <= MAX_MISREAD_DIGITS)
                 && !has_amount(*row)
         })
     }
@@ -162,17 +167,34 @@ impl<'a> Totals<'a> {
                 }
                 // "Nett total" ends some receipts. Before a tax, it is what the tax is added to.
                 Role::Net => {
-                    let mut until_paid = self.after(figure).iter().take_while(|f| f.role != Role::Payment);
-                    self.is_settled(figure.size()) || !until_paid.any(|f| f.is(&[Role::Tax, Role::TaxTable]))
+                    let is_led_to = |from: &Figure| from.size() != figure.size() && self.leads_to(from, figure);
+                    self.is_settled(figure.size())
+                        || self.starts(figure).any(is_led_to) && !self.is_tax_added_to(figure)
                 }
                 _ => true,
             }
     }
 
+    /// The nearest sums above a figure.
+    fn starts(&self, figure: &Figure) -> impl Iterator<Item = &'a Figure> {
+        let above = &self.figures[..self.figures.partition_point(|other| other.row() < figure.row())];
+        above.iter().rev().filter(|f| f.is(&[Role::Subtotal, Role::Net, Role::Total])).take(3)
+    }
+
+    /// Whether a subtotal and the rows after it come to this amount.
+    pub fn is_built_up(&self, total: &Figure) -> bool {
+        self.starts(total).any(|start| start.role != Role::Total && self.leads_to(start, total))
+    }
+
+    fn is_tax_added_to(&self, figure: &Figure) -> bool {
+        let mut taxes = self.nonzero(Role::Tax).chain(self.nonzero(Role::TaxTable)).take(MAX_SUMS);
+        self.after(figure).first().is_some_and(|next| next.role == Role::Tax && !next.value.is_zero())
+            || taxes.any(|tax| self.figures.iter().any(|other| other.size() == figure.size() + tax.size()))
+    }
+
     fn is_balance(&self, total: &Figure) -> bool {
         let above = |figure: &&Figure| figure.row() < total.row();
-        let mut starts = self.figures.iter().rev().filter(above).filter(|f| f.is(&[Role::Subtotal, Role::Net])).take(3);
-        if total.label.has(Term::Current) || starts.any(|start| self.leads_to(start, total)) {
+        if total.label.has(Term::Current) || self.is_built_up(total) {
             return false;
         }
         let is_due = total.role == Role::Due;
@@ -198,7 +220,9 @@ impl<'a> Totals<'a> {
         let later = self.sums.iter().copied().filter(|later| later.size() != total.size());
         let payments = self.after(total).iter().filter(|f| f.role == Role::Payment && f.size() != total.size());
         let paid = payments.take(MAX_STEPS).filter(|paid| self.is_settled(paid.size()));
-        let replaced = later.chain(paid).find(|later| {
+        let unlabelled = self.after(total).iter().take(MAX_STEPS).filter(|f| f.is(&[Role::Unlabelled, Role::Subtotal]));
+        let unlabelled = unlabelled.filter(|f| f.size() != total.size() && !self.is_settled(total.size()));
+        let replaced = later.chain(paid).chain(unlabelled).find(|later| {
             let net_of_tax = later.role == Role::Net && later.size() < total.size() && self.is_settled(total.size());
             !net_of_tax && self.leads_to(total, later)
         });
@@ -213,7 +237,15 @@ impl<'a> Totals<'a> {
 
     fn rivals(&self, other: &Figure, total: &Figure) -> bool {
         let difference = (other.size() - total.size()).abs();
-        let is_part = other.size() < total.size() && (other.row() < total.row() || !other.label.is_plain());
+        // Sections have totals of their own. But what is due can exceed the total by a balance whose label we do not know.
+        let is_section = if other.row() < total.row() {
+            total.role != Role::Due || self.is_built_up(total)
+        } else {
+            (total.label.has(Term::Current) || self.is_built_up(total))
+                && !self.is_built_up(other)
+                && self.sheet.rows[total.row()].exact
+        };
+        let is_part = other.size() < total.size() && (is_section || !other.label.is_plain());
         let explains = [Role::Tax, Role::TaxTable, Role::Previous, Role::Deposit, Role::Discount, Role::Rounding];
         let is_explained = || {
             let mut reasons = self.figures.iter().filter(|figure| figure.is(&explains));

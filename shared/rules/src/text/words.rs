@@ -197,7 +197,18 @@ pub fn split(text: &str) -> Vec<String> {
             _ => spaced.push(if c.is_alphabetic() { c } else { ' ' }),
         }
     }
-    spaced.split(' ').map(fold).filter(|word| !word.is_empty()).collect()
+    spaced.split(' ').map(key).filter(|word| !word.is_empty()).collect()
+}
+
+/// Folded. The recogniser mixes Greek capitals with the Latin ones that they look like, so they count as those.
+pub fn key(word: &str) -> String {
+    const GREEK: &str = "αβδεζηθικλμνορσςτυχ";
+    const LATIN: &[u8] = b"abaezhoikamnopsstyx";
+    let latin = |letter: char| GREEK.chars().position(|greek| greek == letter).map_or(letter, |at| LATIN[at].into());
+    if word.is_ascii() && word.chars().all(|c| c.is_ascii_alphabetic()) {
+        return word.to_ascii_lowercase();
+    }
+    fold(word).chars().map(latin).collect()
 }
 
 fn weight(word: &str) -> usize {
