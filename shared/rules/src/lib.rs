@@ -1,7 +1,13 @@
 //! Money, documents, policy and the decision. Pure: no I/O, no clock, no model.
 
+pub mod booking;
+pub mod case;
+pub mod corrections;
 pub mod country;
+pub mod decide;
 pub mod document;
+pub mod duplicates;
+pub mod entry;
 pub mod examine;
 pub mod exchange;
 pub mod facts;
@@ -10,6 +16,9 @@ pub mod money;
 pub mod names;
 pub mod orders;
 pub mod page;
+mod party;
+pub mod payee;
+pub mod policy;
 pub mod proposal;
 pub mod reason;
 pub mod tax_table;

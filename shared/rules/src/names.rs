@@ -32,6 +32,10 @@ pub fn same_vendor(one: &str, other: &str) -> bool {
     !key.is_empty() && key == vendor_key(other)
 }
 
+pub fn has_legal_form(name: &str) -> bool {
+    vendor_key(name) != fold(name)
+}
+
 /// Whether the names could be two readings, or a long and a short form, of one name.
 pub fn resemble(one: &str, other: &str) -> bool {
     let (one, other) = (name_words(one), name_words(other));

@@ -6,7 +6,7 @@ use regex::Regex;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Deserializer};
 
-use crate::money::MAX_NUMBER;
+use crate::money::{Currency, MAX_NUMBER, Money};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NumberError {
@@ -16,6 +16,15 @@ pub enum NumberError {
     Ambiguous(String),
     #[error("{0:?} is too large")]
     TooLarge(String),
+    #[error("{0:?} has more decimals than {1} has")]
+    TooFine(String, Currency),
+}
+
+/// An amount is never rounded on its way in.
+pub fn amount(text: &str, currency: Currency) -> Result<Decimal, NumberError> {
+    let value = number(text, currency.scale())?;
+    let amount = Money::new(value, currency).amount();
+    if amount == value { Ok(amount) } else { Err(NumberError::TooFine(text.to_owned(), currency)) }
 }
 
 /// Takes either decimal mark and any usual grouping. `1,234` and `1.234` are refused, except that

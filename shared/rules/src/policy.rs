@@ -1,0 +1,114 @@
+//! A tenant's policy, as its `policy.toml` gives it.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::country::Country;
+use crate::money::{Currency, Money};
+use crate::names::same_vendor;
+use crate::toml_file::{self, TomlError};
+use crate::typed::Setting;
+
+/// The category of whatever has no other, and the key of its limit.
+pub const DEFAULT_CATEGORY: &str = "default";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Policy {
+    pub country: Country,
+    pub currency: Currency,
+    pub max_age_days: u32,
+    #[serde(default)]
+    pub closed_through: Option<Date>,
+    /// Domestic tax is claimed back, so it is no expense.
+    #[serde(default)]
+    pub recover_tax: bool,
+    /// The share of automatic bookings that a reviewer checks afterwards.
+    #[serde(default)]
+    pub spot_check_percent: Setting,
+    pub limits: Limits,
+    /// The category of each vendor.
+    #[serde(default)]
+    pub vendors: BTreeMap<String, String>,
+    #[serde(default)]
+    pub company: Company,
+    #[serde(default)]
+    pub orders: Orders,
+    #[serde(default)]
+    pub accounts: Accounts,
+}
+
+/// The most that is booked without a person, for each category, in the tenant's currency.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "BTreeMap<String, Setting>")]
+pub struct Limits(BTreeMap<String, Setting>);
+
+impl TryFrom<BTreeMap<String, Setting>> for Limits {
+    type Error = &'static str;
+
+    fn try_from(limits: BTreeMap<String, Setting>) -> Result<Self, Self::Error> {
+        if limits.contains_key(DEFAULT_CATEGORY) { Ok(Self(limits)) } else { Err("missing field `default`") }
+    }
+}
+
+/// Who the tenant is, to notice invoices from it or to someone else.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Company {
+    pub names: Vec<String>,
+    pub tax_numbers: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Orders {
+    pub price_tolerance_percent: Setting,
+}
+
+/// Names in the accountant's chart, for exports. Each format has its own defaults.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Accounts {
+    pub payable: Option<String>,
+    pub paid: Option<String>,
+    pub tax: Option<String>,
+    /// By category, with `default` for the rest.
+    pub expenses: BTreeMap<String, String>,
+}
+
+impl Policy {
+    pub fn parse(source: &str) -> Result<Self, TomlError> {
+        toml_file::parse(source)
+    }
+
+    /// A category with no limit of its own has the default one.
+    pub fn limit(&self, category: &str) -> Money {
+        let limit = self.limits.0.get(category).or_else(|| self.limits.0.get(DEFAULT_CATEGORY));
+        Money::new(limit.copied().unwrap_or_default().0, self.currency)
+    }
+
+    /// Every category that the policy names, but the default one.
+    pub fn categories(&self) -> Vec<String> {
+        let named = self.limits.0.keys().chain(self.accounts.expenses.keys()).chain(self.vendors.values());
+        let mut categories: Vec<String> = named.map(|name| category_name(name)).collect();
+        categories.retain(|category| category != DEFAULT_CATEGORY);
+        categories.sort();
+        categories.dedup();
+        categories
+    }
+
+    pub fn category_of(&self, vendor: &str) -> Option<String> {
+        self.vendors.iter().find(|(name, _)| same_vendor(name, vendor)).map(|(_, category)| category_name(category))
+    }
+
+    /// The day on which something dated `day` enters the books.
+    pub fn first_open_day(&self, day: Date) -> Date {
+        self.closed_through.and_then(|closed| closed.tomorrow().ok()).map_or(day, |open| day.max(open))
+    }
+}
+
+pub fn category_name(typed: &str) -> String {
+    typed.trim().to_lowercase()
+}

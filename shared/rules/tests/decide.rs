@@ -1,0 +1,216 @@
+//! The checks that need the policy or other documents, and the entry that follows.
+
+use countersign_rules::booking::{Refusal, Terms, book};
+use countersign_rules::case::{Case, Paper};
+use countersign_rules::corrections::Corrections;
+use countersign_rules::decide::{Outcome, decide};
+use countersign_rules::document::Document;
+use countersign_rules::duplicates::{Holder, claims, original};
+use countersign_rules::entry::Account;
+use countersign_rules::exchange::Rate;
+use countersign_rules::facts::Facts;
+use countersign_rules::ids::DocumentId;
+use countersign_rules::page::Witness;
+use countersign_rules::policy::Policy;
+use countersign_rules::proposal::{Kind, Origin, Party, Printed, Proposal, Reading, Tax};
+use countersign_rules::reason::Code;
+use jiff::civil::{date, time};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rust_decimal::{Decimal, dec};
+
+const POLICY: &str = r#"country = "DE"
+currency = "EUR"
+max_age_days = 90
+recover_tax = true
+[limits]
+default = 200
+meals = 50
+travel = 1000
+[vendors]
+"Nordbahn AG" = "travel"
+[company]
+names = ["Muster Werkstatt GmbH"]
+tax_numbers = ["DE 111 222 333"]
+"#;
+
+fn exact(text: impl ToString) -> Option<Printed> {
+    Some(Printed::canonical(text.to_string()))
+}
+
+struct Setup {
+    proposal: Proposal,
+    facts: Facts,
+    corrections: Corrections,
+}
+
+impl Setup {
+    fn total(total: Decimal) -> Self {
+        let proposal = Proposal {
+            origin: Origin::EInvoice,
+            kind: Kind::Invoice,
+            seller: Party { name: exact("Lindqvist Papier GmbH"), country: exact("DE"), ..Party::default() },
+            number: exact("R-1"),
+            date: exact("2026-03-16"),
+            currency: exact("EUR"),
+            total: exact(total),
+            ..Proposal::default()
+        };
+        Self { proposal, facts: Facts::default(), corrections: Corrections::default() }
+    }
+
+    fn with<T>(&self, run: impl FnOnce(Case<'_>) -> T) -> T {
+        let readings = [Reading::Proposed(Box::new(self.proposal.clone()))];
+        let paper = Paper { readings: &readings, witness: &Witness::default(), corrections: &self.corrections };
+        run(Case { paper, facts: &self.facts, policy: &Policy::parse(POLICY).unwrap(), today: date(2026, 3, 20) })
+    }
+
+    fn codes(&self) -> Vec<Code> {
+        self.with(decide).reasons.iter().map(|reason| reason.code).collect()
+    }
+
+    fn in_francs(mut self, day: i8) -> Self {
+        self.proposal.currency = exact("CHF");
+        let (from, to) = ("CHF".parse().unwrap(), "EUR".parse().unwrap());
+        self.facts.rate =
+            Some(Rate { day: date(2026, 3, day), from, from_per_base: dec!(0.9137), to, to_per_base: dec!(1) });
+        self
+    }
+}
+
+#[test]
+fn limits_see_the_size_of_an_amount_after_conversion() {
+    assert_eq!(Setup::total(dec!(200.00)).codes(), []);
+    assert_eq!(Setup::total(dec!(200.01)).codes(), [Code::OverLimit]);
+    assert_eq!(Setup::total(dec!(-200.01)).codes(), [Code::OverLimit]);
+    assert_eq!(Setup::total(dec!(190.00)).in_francs(16).codes(), [Code::OverLimit]);
+}
+
+#[test]
+fn free_text_decides_nothing_a_readers_category_only_lowers_a_limit() {
+    let proposed = |total, category: &str| {
+        let mut setup = Setup::total(total);
+        setup.proposal.category = Some(category.to_owned());
+        setup
+    };
+    assert_eq!(proposed(dec!(500), "travel").codes(), [Code::OverLimit]);
+    assert_eq!(proposed(dec!(60), "Meals").codes(), [Code::OverLimit]);
+
+    let mut mapped = proposed(dec!(500), "meals");
+    mapped.proposal.seller.name = exact("NORDBAHN");
+    assert_eq!(mapped.codes(), []);
+    let mut confirmed = proposed(dec!(500), "meals");
+    confirmed.facts.vendor.category = Some("travel".to_owned());
+    assert_eq!(confirmed.codes(), []);
+}
+
+#[test]
+fn age_is_counted_to_the_day() {
+    for (day, expected) in [
+        ("2025-12-20", vec![]),
+        ("2025-12-19", vec![Code::TooOld]),
+        ("2026-03-20", vec![]),
+        ("2026-03-21", vec![Code::FutureDate]),
+    ] {
+        let mut setup = Setup::total(dec!(10));
+        setup.proposal.date = exact(day);
+        assert_eq!(setup.codes(), expected, "{day}");
+    }
+}
+
+#[test]
+fn no_figure_comes_from_a_model_a_rate_for_another_day_is_not_used() {
+    for day in [8, 17] {
+        let mut setup = Setup::total(dec!(100.00)).in_francs(day);
+        assert_eq!(setup.codes(), [Code::NoRate]);
+        assert!(matches!(setup.with(|case| book(case, &decide(case), Terms::default())), Err(Refusal::NoRate(_))));
+        setup.corrections.charged = Some(dec!(111.11));
+        assert_eq!(setup.with(decide).home_total.unwrap().to_string(), "111.11 EUR");
+    }
+}
+
+#[test]
+fn an_invoice_from_us_or_to_another_company_is_not_ours_to_pay() {
+    let between = |seller: &str, buyer: &str, buyer_number: Option<&str>| {
+        let mut setup = Setup::total(dec!(10));
+        setup.proposal.seller.name = exact(seller);
+        setup.proposal.buyer =
+            Party { name: exact(buyer), tax_number: buyer_number.and_then(exact), ..Party::default() };
+        setup.codes()
+    };
+    assert_eq!(between("Lindqvist", "MUSTER WERKSTATT G.m.b.H.", None), []);
+    assert_eq!(between("Lindqvist", "MW Einkauf", Some("DE111222333")), []);
+    assert_eq!(between("Lindqvist", "Muster Werkstatt Süd GmbH", None), [Code::WrongParty]);
+    assert_eq!(between("Lindqvist", "Muster Werkstatt GmbH", Some("DE999888777")), [Code::WrongParty]);
+    assert_eq!(between("Muster Werkstatt GmbH", "Muster Werkstatt GmbH", None), [Code::WrongParty]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn an_entry_and_its_reversal_each_sum_to_zero(cents in -9_999_999_i64..9_999_999, paid_percent in 0_i64..=100, foreign: bool) {
+        let total = Decimal::new(cents, 2);
+        let tax = (total * dec!(19) / dec!(119)).round_dp(2);
+        let mut setup = if foreign { Setup::total(total).in_francs(16) } else { Setup::total(total) };
+        setup.proposal.taxes = vec![Tax { percent: exact(19), base: exact(total - tax), amount: exact(tax) }];
+        setup.proposal.prepaid = exact((total * Decimal::new(paid_percent, 2)).round_dp(2));
+
+        let (home_total, entry) = setup.with(|case| (decide(case).home_total, book(case, &decide(case), Terms::default()).unwrap().entry));
+        prop_assert!(entry.is_balanced() && entry.reversal(&Policy::parse(POLICY).unwrap()).is_balanced());
+        prop_assert_eq!(Some(entry.total), home_total);
+        prop_assert!(foreign || entry.amount_in(Account::RecoverableTax) == tax);
+        prop_assert!(paid_percent < 100 || entry.amount_in(Account::Payable).is_zero());
+    }
+}
+
+#[test]
+fn foreign_tax_is_an_expense() {
+    let mut setup = Setup::total(dec!(120.00));
+    setup.proposal.seller.country = exact("AT");
+    setup.proposal.taxes = vec![Tax { percent: exact(20), base: exact("100.00"), amount: exact("20.00") }];
+    let entry = setup.with(|case| book(case, &decide(case), Terms::default())).unwrap().entry;
+    assert_eq!((entry.amount_in(Account::Expense), entry.amount_in(Account::Payable)), (dec!(120), dec!(-120)));
+}
+
+#[test]
+fn one_purchase_one_booking_unless_the_pages_tell_two_apart() {
+    let first = Document {
+        vendor: Some("Quayside Coffee Ltd".to_owned()),
+        number: Some("1041".to_owned()),
+        time: Some(time(9, 10, 0, 0)),
+        currency: "GBP".parse().ok(),
+        ..Document::default()
+    };
+    let is_repeat = |exact: bool, change: &dyn Fn(&mut Document)| {
+        let first = Document { exact, ..first.clone() };
+        let holder = Holder::new(DocumentId::from_hash(&[1; 32]), Outcome::Booked, &first);
+        let mut second = Document { number: Some("7".to_owned()), ..first };
+        change(&mut second);
+        original(&second, &Facts { same_amount: vec![holder], ..Facts::default() }).is_some()
+    };
+    let named = |name: &str| Some(name.to_owned());
+    assert!(is_repeat(false, &|_| {}), "a misread number");
+    assert!(is_repeat(false, &|second| second.time = Some(time(9, 40, 0, 0))), "its card slip");
+    assert!(is_repeat(false, &|second| second.time = Some(time(3, 10, 0, 0))), "a misread hour");
+    assert!(is_repeat(false, &|second| second.vendor = named("Thank you")), "a misread logo at the same minute");
+    assert!(is_repeat(false, &|second| second.currency = None), "a currency in doubt");
+    assert!(is_repeat(true, &|second| second.kind = Kind::Invoice), "an invoice and its payment receipt");
+    assert!(!is_repeat(true, &|_| {}), "two numbers in exact text");
+    assert!(!is_repeat(false, &|second| second.time = Some(time(9, 41, 0, 0))), "another visit");
+    assert!(!is_repeat(false, &|second| (second.vendor, second.time) = (named("Hill Garage"), None)), "another shop");
+    assert!(!is_repeat(false, &|second| second.currency = "EUR".parse().ok()), "another currency");
+}
+
+#[test]
+fn a_claim_ignores_spelling_and_keeps_leading_zeros() {
+    let claim = |vendor: &str, number: &str| {
+        claims(
+            &Document { vendor: Some(vendor.to_owned()), number: Some(number.to_owned()), ..Document::default() },
+            None,
+        )
+    };
+    assert_eq!(claim("Café Süd GmbH & Co. KG", "RE-0042"), claim("CAFE SUD", "re 0042"));
+    assert_ne!(claim("Café Süd", "0042"), claim("Café Süd", "42"));
+    assert_eq!(claim("Café Süd", "NA").len(), 1);
+}
