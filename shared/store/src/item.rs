@@ -1,0 +1,61 @@
+//! How a record lies in the table: its key, its format, and its JSON with that JSON's hash.
+
+use std::collections::HashMap;
+use std::str::FromStr;
+
+use aws_sdk_dynamodb::types::AttributeValue;
+
+use crate::{FileHash, StoreError};
+
+/// The version of everything that is stored. Each item names the one that it was written in.
+pub const FORMAT: u32 = 1;
+
+/// A larger body goes to a file. A hundred such items stay under a transaction's 4 MB.
+pub(crate) const MAX_INLINE_BYTES: usize = 32 * 1024;
+const MAX_KEY_PART_BYTES: usize = 200;
+
+pub(crate) type Item = HashMap<String, AttributeValue>;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Key {
+    pub partition: String,
+    pub sort: String,
+}
+
+impl Key {
+    pub fn item(&self) -> Item {
+        Item::from([("pk".to_owned(), text(&self.partition)), ("sk".to_owned(), text(&self.sort))])
+    }
+}
+
+/// Text from a document as part of a key, which must be short, not empty, and free of separators.
+pub fn key_part(text: &str) -> String {
+    if text.is_empty() || text.len() > MAX_KEY_PART_BYTES || text.contains('#') {
+        FileHash::of(text.as_bytes()).to_string()
+    } else {
+        text.to_owned()
+    }
+}
+
+pub(crate) fn text(value: impl ToString) -> AttributeValue {
+    AttributeValue::S(value.to_string())
+}
+
+pub(crate) fn number(value: impl ToString) -> AttributeValue {
+    AttributeValue::N(value.to_string())
+}
+
+pub(crate) fn text_in<'a>(item: &'a Item, name: &str) -> Option<&'a str> {
+    item.get(name)?.as_s().ok().map(String::as_str)
+}
+
+pub(crate) fn number_in<T: FromStr>(item: &Item, name: &str) -> Option<T> {
+    item.get(name)?.as_n().ok()?.parse().ok()
+}
+
+pub(crate) fn check_format(item: &Item) -> Result<(), StoreError> {
+    match number_in(item, "format") {
+        Some(format) if format > FORMAT => Err(StoreError::LaterFormat(format)),
+        _ => Ok(()),
+    }
+}

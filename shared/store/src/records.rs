@@ -1,0 +1,182 @@
+//! Reading one tenant's records. Every read is strongly consistent; the table has no index.
+
+use futures::stream::{self, BoxStream, StreamExt, TryStreamExt};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::item::{self, Item, Key, text};
+use crate::{FileHash, Store, StoreError, Transaction};
+
+const ITEMS_PER_PAGE: i32 = 200;
+/// Sorts before and after every key that we write.
+const LOWEST: char = ' ';
+const HIGHEST: char = char::MAX;
+
+/// Something that the table holds. Each kind has a partition of its own in each tenant.
+pub trait Record: Serialize + DeserializeOwned + Send + 'static {
+    const KIND: &'static str;
+}
+
+/// A range of keys, in ascending order.
+#[derive(Clone, Debug)]
+pub struct Keys {
+    first: String,
+    last: String,
+    after: Option<String>,
+}
+
+impl Keys {
+    pub fn all() -> Self {
+        Self { first: LOWEST.to_string(), last: HIGHEST.to_string(), after: None }
+    }
+
+    pub fn starting_with(prefix: &str) -> Self {
+        Self::between(prefix, prefix)
+    }
+
+    /// From `first` through every key that starts with `last`.
+    pub fn between(first: &str, last: &str) -> Self {
+        let first = if first.is_empty() { LOWEST.to_string() } else { first.to_owned() };
+        Self { first, last: format!("{last}{HIGHEST}"), after: None }
+    }
+
+    /// Goes on behind a key that an earlier listing gave.
+    pub fn after(self, key: Option<&str>) -> Self {
+        Self { after: key.map(str::to_owned), ..self }
+    }
+}
+
+/// A record's JSON as it was read, and the hash that a transaction checks.
+pub(crate) struct Stored {
+    pub hash: FileHash,
+    pub json: Vec<u8>,
+}
+
+#[derive(Clone)]
+pub struct Records {
+    pub(crate) store: Store,
+    scope: String,
+}
+
+impl Records {
+    pub(crate) fn new(store: Store, scope: String) -> Self {
+        Self { store, scope }
+    }
+
+    pub fn begin(&self) -> Transaction {
+        Transaction::new(self.clone())
+    }
+
+    /// A read that guards nothing. What a write depends on is read through a [`Transaction`].
+    pub async fn get<T: Record>(&self, key: &str) -> Result<Option<T>, StoreError> {
+        let stored = self.fetch(&self.key(T::KIND, key)).await?;
+        stored.map(|stored| decode(&stored.json, key)).transpose()
+    }
+
+    /// Keys and records, fetched a page at a time. A damaged record is an error in its place, and
+    /// the listing goes on behind it.
+    pub fn list<T: Record>(&self, keys: Keys) -> BoxStream<'static, Result<(String, T), StoreError>> {
+        let records = self.clone();
+        let decoded = self.items(T::KIND, keys).and_then(move |item| {
+            let records = records.clone();
+            async move {
+                let key = item::text_in(&item, "sk").unwrap_or_default();
+                Ok((key.to_owned(), decode(&records.body_of(&item).await?.json, key)?))
+            }
+        });
+        decoded.boxed()
+    }
+
+    /// The keys alone, also of records that are damaged.
+    pub fn list_keys<T: Record>(&self, keys: Keys) -> BoxStream<'static, Result<String, StoreError>> {
+        self.items(T::KIND, keys).map_ok(|item| item::text_in(&item, "sk").unwrap_or_default().to_owned()).boxed()
+    }
+
+    pub async fn all<T: Record>(&self, keys: Keys) -> Result<Vec<T>, StoreError> {
+        self.list(keys).map_ok(|(_, record)| record).try_collect().await
+    }
+
+    /// Keeps a large value as a file, under its hash.
+    pub async fn attach<T: Serialize>(&self, value: &T) -> Result<FileHash, StoreError> {
+        let json = serde_json::to_vec(value).map_err(|error| StoreError::damaged("attachment", error))?;
+        self.write_file(json).await
+    }
+
+    pub async fn attachment<T: DeserializeOwned>(&self, hash: &FileHash) -> Result<T, StoreError> {
+        let json = self.read_file(hash).await?;
+        serde_json::from_slice(&json).map_err(|error| StoreError::damaged(self.file_name(hash), error))
+    }
+
+    pub(crate) fn key(&self, kind: &str, sort: &str) -> Key {
+        Key { partition: format!("{}#{kind}", self.scope), sort: sort.to_owned() }
+    }
+
+    pub(crate) async fn fetch_item(&self, key: &Key) -> Result<Option<Item>, StoreError> {
+        let get = self.store.client.get_item().table_name(&self.store.table).set_key(Some(key.item()));
+        let found = get.consistent_read(true).send().await;
+        Ok(found.map_err(|error| StoreError::unavailable("read the table", error))?.item)
+    }
+
+    pub(crate) async fn fetch(&self, key: &Key) -> Result<Option<Stored>, StoreError> {
+        match self.fetch_item(key).await? {
+            Some(item) => self.body_of(&item).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    pub(crate) async fn write_file(&self, json: Vec<u8>) -> Result<FileHash, StoreError> {
+        let hash = FileHash::of(&json);
+        self.store.files.put(&self.file_name(&hash), json).await?;
+        Ok(hash)
+    }
+
+    fn items(&self, kind: &str, keys: Keys) -> BoxStream<'static, Result<Item, StoreError>> {
+        // DynamoDB refuses a range that runs backwards, and a start outside the range.
+        if keys.first > keys.last || keys.after.as_ref().is_some_and(|after| *after > keys.last) {
+            return stream::empty().boxed();
+        }
+        let start = keys.after.filter(|after| *after >= keys.first).map(|after| self.key(kind, &after).item());
+        let query = (self.store.client.query().table_name(&self.store.table))
+            .key_condition_expression("pk = :pk AND sk BETWEEN :first AND :last")
+            .expression_attribute_values(":pk", text(self.key(kind, "").partition))
+            .expression_attribute_values(":first", text(keys.first))
+            .expression_attribute_values(":last", text(keys.last))
+            .set_exclusive_start_key(start)
+            .consistent_read(true)
+            .limit(ITEMS_PER_PAGE);
+        let items = query.into_paginator().items().send();
+        let listed = stream::try_unfold(items, |mut items| async move {
+            let next = items.try_next().await.map_err(|error| StoreError::unavailable("list the table", error))?;
+            Ok(next.map(|item| (item, items)))
+        });
+        listed.boxed()
+    }
+
+    async fn body_of(&self, item: &Item) -> Result<Stored, StoreError> {
+        item::check_format(item)?;
+        let hash = item::text_in(item, "hash").ok_or_else(|| StoreError::damaged("item", "it has no hash"))?;
+        let hash = FileHash(hash.to_owned());
+        let json = match item::text_in(item, "body") {
+            Some(body) => body.as_bytes().to_vec(),
+            None => self.read_file(&hash).await?,
+        };
+        Ok(Stored { hash, json })
+    }
+
+    async fn read_file(&self, hash: &FileHash) -> Result<Vec<u8>, StoreError> {
+        let name = self.file_name(hash);
+        match self.store.files.get(&name).await? {
+            Some(json) if FileHash::of(&json) == *hash => Ok(json),
+            Some(_) => Err(StoreError::damaged(name, "it does not match its hash")),
+            None => Err(StoreError::damaged(name, "it is missing")),
+        }
+    }
+
+    fn file_name(&self, hash: &FileHash) -> String {
+        format!("records/{}/{hash}.json", self.scope)
+    }
+}
+
+pub(crate) fn decode<T: Record>(json: &[u8], key: &str) -> Result<T, StoreError> {
+    serde_json::from_slice(json).map_err(|error| StoreError::damaged(format!("{} {key}", T::KIND), error))
+}

@@ -1,0 +1,41 @@
+//! A deployed stack: its table and its bucket.
+
+use aws_config::SdkConfig;
+
+use crate::{Files, Store, StoreError};
+
+/// The resources of `template.yaml`, by name.
+#[derive(Clone, Debug)]
+pub struct Stack {
+    pub table: String,
+    pub bucket: String,
+}
+
+impl Stack {
+    /// From the stack's outputs, for the command.
+    pub async fn find(config: &SdkConfig, name: &str) -> Result<Self, StoreError> {
+        let action = || format!("find the stack {name}");
+        let described = aws_sdk_cloudformation::Client::new(config).describe_stacks().stack_name(name).send().await;
+        let described = described.map_err(|error| StoreError::unavailable(action(), error))?;
+        let output = |key: &str| {
+            let mut outputs = described.stacks().iter().flat_map(|stack| stack.outputs());
+            let value =
+                outputs.find(|output| output.output_key() == Some(key)).and_then(|output| output.output_value());
+            let cause = format!("it has no output {key}, so it is not a Countersign stack");
+            value.map(str::to_owned).ok_or(StoreError::Unavailable { action: action(), cause })
+        };
+        Ok(Self { table: output("TableName")?, bucket: output("BucketName")? })
+    }
+
+    /// From the variables that the template gives each function.
+    pub fn from_env() -> Result<Self, StoreError> {
+        let variable =
+            |name: &str| std::env::var(name).map_err(|error| StoreError::unavailable(format!("read {name}"), error));
+        Ok(Self { table: variable("COUNTERSIGN_TABLE")?, bucket: variable("COUNTERSIGN_BUCKET")? })
+    }
+
+    pub fn store(&self, config: &SdkConfig) -> Store {
+        let files = Files::Bucket { client: aws_sdk_s3::Client::new(config), name: self.bucket.clone() };
+        Store::new(aws_sdk_dynamodb::Client::new(config), &self.table, files)
+    }
+}
