@@ -1,0 +1,149 @@
+//! Who holds each claim.
+//!
+//! Each holder is a record of its own, so that many invoices for one amount on one day do not
+//! have to read each other. A claim's head changes with every holder, and guards their listing.
+
+use countersign_rules::decide::Outcome;
+use countersign_rules::document::Document;
+use countersign_rules::duplicates::{Claim, Holder, claims};
+use countersign_rules::ids::DocumentId;
+use countersign_rules::names::fold;
+use countersign_store::{Keys, Record, Records, StoreError, Transaction, key_part};
+use serde::{Deserialize, Serialize};
+
+use crate::document::DocumentRecord;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Head {
+    changes: u64,
+}
+
+impl Record for Head {
+    const KIND: &'static str = "claim";
+}
+
+#[derive(Serialize, Deserialize)]
+struct Holding {
+    /// The head's count when this holder came, which orders the holders.
+    since: u64,
+    holder: Holder,
+}
+
+impl Record for Holding {
+    const KIND: &'static str = "claim-holder";
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct HeldClaim {
+    head: String,
+    holding: String,
+    /// Taken on arrival. It outlives corrections, since a new copy would be misread the same way.
+    on_arrival: bool,
+}
+
+fn head_key(claim: &Claim) -> String {
+    match claim {
+        Claim::Number { vendor, number } => format!("number#{}#{}", key_part(vendor), key_part(number)),
+        Claim::Amount { date, total } => format!("amount#{date}#{total}"),
+    }
+}
+
+/// Within one shelf of an amount's claim, different numbers always tell documents apart.
+fn shelf_and_number(claim: &Claim, document: &Document) -> Option<(String, String)> {
+    let number = document.number.as_deref().filter(|_| document.exact && matches!(claim, Claim::Amount { .. }))?;
+    let kind = serde_json::to_string(&document.kind).ok()?;
+    Some((format!("{}#{}", head_key(claim), fold(&kind)), key_part(&fold(number))))
+}
+
+fn holding_key(claim: &Claim, document: &Document, id: &DocumentId) -> String {
+    match shelf_and_number(claim, document) {
+        Some((shelf, number)) => format!("{shelf}#{number}#{id}"),
+        None => format!("{}#any#{id}", head_key(claim)),
+    }
+}
+
+/// The holders that came before this document, or are booked: by number, and by amount.
+pub(crate) async fn rivals(
+    records: &Records,
+    transaction: &mut Transaction,
+    id: &DocumentId,
+    document: &Document,
+    vendor_as_read: Option<&str>,
+) -> Result<(Vec<Holder>, Vec<Holder>), StoreError> {
+    let (mut same_number, mut same_amount) = (Vec::new(), Vec::new());
+    for claim in claims(document, vendor_as_read) {
+        if transaction.read::<Head>(&head_key(&claim)).await?.is_none() {
+            continue;
+        }
+        let mut holdings = holdings(records, &claim, document).await?;
+        holdings.sort_by_key(|holding| holding.since);
+        let ours = holdings.iter().find(|holding| holding.holder.id == *id).map_or(u64::MAX, |holding| holding.since);
+        let is_rival = |Holding { since, holder }: &Holding| {
+            holder.id != *id && (*since < ours || holder.outcome == Outcome::Booked)
+        };
+        let found = if matches!(claim, Claim::Number { .. }) { &mut same_number } else { &mut same_amount };
+        found.extend(holdings.into_iter().filter(is_rival).map(|holding| holding.holder));
+    }
+    Ok((same_number, same_amount))
+}
+
+async fn holdings(records: &Records, claim: &Claim, document: &Document) -> Result<Vec<Holding>, StoreError> {
+    let all = format!("{}#", head_key(claim));
+    let Some((shelf, number)) = shelf_and_number(claim, document) else {
+        return records.all(Keys::starting_with(&all)).await;
+    };
+    // `"` and `$` sort just before and just after the `#` that follows the shelf's name.
+    let mut holdings: Vec<Holding> = records.all(Keys::between(&all, &format!("{shelf}\""))).await?;
+    holdings.extend(records.all(Keys::starting_with(&format!("{shelf}#{number}#"))).await?);
+    holdings.extend(records.all(Keys::between(&format!("{shelf}$"), &all)).await?);
+    Ok(holdings)
+}
+
+/// Takes the claims of the document's present values, and lets go of those of earlier corrections.
+pub(crate) async fn take(
+    transaction: &mut Transaction,
+    record: &mut DocumentRecord,
+    vendor_as_read: Option<&str>,
+) -> Result<(), StoreError> {
+    let document = &record.decision.document;
+    let mut earlier = std::mem::take(&mut record.claims);
+    for claim in claims(document, vendor_as_read) {
+        let (head, holding) = (head_key(&claim), holding_key(&claim, document, &record.id));
+        let was = earlier.iter().position(|held| held.holding == holding).map(|index| earlier.swap_remove(index));
+        let since = match &was {
+            Some(_) => transaction.read::<Holding>(&holding).await?.map(|holding| holding.since),
+            None => None,
+        };
+        let changes = touch(transaction, &head).await?;
+        let holder = Holder::new(record.id.clone(), record.outcome, document);
+        transaction.put(&holding, &Holding { since: since.unwrap_or(changes), holder })?;
+        record.claims.push(was.unwrap_or(HeldClaim { head, holding, on_arrival: record.revision == 1 }));
+    }
+    for held in earlier {
+        if held.on_arrival {
+            record.claims.push(held);
+        } else {
+            touch(transaction, &held.head).await?;
+            transaction.delete::<Holding>(&held.holding).await?;
+        }
+    }
+    Ok(())
+}
+
+pub(crate) async fn note_outcome(transaction: &mut Transaction, record: &DocumentRecord) -> Result<(), StoreError> {
+    for held in &record.claims {
+        let holding = transaction.read::<Holding>(&held.holding).await?;
+        if let Some(mut holding) = holding.filter(|holding| holding.holder.outcome != record.outcome) {
+            holding.holder.outcome = record.outcome;
+            transaction.put(&held.holding, &holding)?;
+            touch(transaction, &held.head).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn touch(transaction: &mut Transaction, head: &str) -> Result<u64, StoreError> {
+    let changes = transaction.read::<Head>(head).await?.unwrap_or_default().changes + 1;
+    transaction.put(head, &Head { changes })?;
+    Ok(changes)
+}

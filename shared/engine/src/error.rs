@@ -1,0 +1,41 @@
+use std::time::Duration;
+
+use countersign_rules::booking::Refusal;
+use countersign_rules::decide::Outcome;
+use countersign_rules::ids::TenantId;
+use countersign_store::StoreError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum EngineError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(
+        "the tenant {0} has no policy: write one with `countersign init --country CODE`, or name one with --policy"
+    )]
+    NoPolicy(TenantId),
+    /// The document stays undecided until the operator has acted.
+    #[error("{0}")]
+    Setup(String),
+    /// The attempt is counted. Try again later.
+    #[error("{message}")]
+    ReadersDown { message: String, retry_after: Option<Duration> },
+    #[error("another worker is reading this document")]
+    Busy,
+    #[error("there is no document {0}")]
+    NotFound(String),
+    #[error("this document is already {outcome}{}", .by.as_ref().map(|name| format!(", by {name}")).unwrap_or_default())]
+    AlreadySettled { outcome: Outcome, by: Option<String> },
+    #[error("someone has changed this document since you opened it; look at it again")]
+    Stale,
+    #[error(transparent)]
+    NotBookable(#[from] Refusal),
+    /// The request cannot be granted, and nothing was changed.
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl EngineError {
+    pub(crate) fn refused(message: impl ToString) -> Self {
+        Self::Refused(message.to_string())
+    }
+}

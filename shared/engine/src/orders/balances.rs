@@ -1,0 +1,126 @@
+//! What has been billed against each order. One record holds a whole order, so an invoice of any
+//! length changes it with one action.
+
+use std::collections::BTreeSet;
+
+use countersign_rules::booking::{Booking, Extent};
+use countersign_rules::document::Document;
+use countersign_rules::ids::DocumentId;
+use countersign_rules::orders::{Order, OrderFacts, order_key};
+use countersign_store::{Record, StoreError, Transaction, key_part};
+use serde::{Deserialize, Serialize};
+
+use crate::document::DocumentRecord;
+use crate::policy::ONLY;
+use crate::vendors;
+
+#[derive(Serialize, Deserialize)]
+struct StoredOrder(Order);
+
+impl Record for StoredOrder {
+    const KIND: &'static str = "order";
+}
+
+/// The tenant has imported orders, so its invoices are matched.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Matching {}
+
+impl Record for Matching {
+    const KIND: &'static str = "order-matching";
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Supplier {
+    open_orders: u64,
+    paid_short: BTreeSet<DocumentId>,
+}
+
+impl Record for Supplier {
+    const KIND: &'static str = "order-supplier";
+}
+
+pub(crate) async fn facts(
+    transaction: &mut Transaction,
+    document: &Document,
+) -> Result<Option<OrderFacts>, StoreError> {
+    if transaction.read::<Matching>(ONLY).await?.is_none() {
+        return Ok(None);
+    }
+    let cited = match &document.order_number {
+        Some(number) => read(transaction, number).await?,
+        None => None,
+    };
+    let supplier: Supplier = match &document.vendor {
+        Some(vendor) => transaction.read(&vendors::key(vendor)).await?.unwrap_or_default(),
+        None => Supplier::default(),
+    };
+    Ok(Some(OrderFacts {
+        cited,
+        vendor_has_open_lines: supplier.open_orders > 0,
+        vendor_was_paid_short: !supplier.paid_short.is_empty(),
+    }))
+}
+
+pub(super) async fn read(transaction: &mut Transaction, number: &str) -> Result<Option<Order>, StoreError> {
+    Ok(transaction.read(&key_part(&order_key(number))).await?.map(|StoredOrder(order)| order))
+}
+
+/// Writes an order, and keeps its vendor's count of open orders in step.
+pub(super) async fn write(transaction: &mut Transaction, order: Order) -> Result<(), StoreError> {
+    let open_for = |order: &Order| order.vendor.as_deref().filter(|_| order.has_open_lines()).map(vendors::key);
+    let (before, after) = (read(transaction, &order.number).await?.as_ref().and_then(open_for), open_for(&order));
+    if let Some(vendor) = before {
+        transaction
+            .update(&vendor, |supplier: &mut Supplier| supplier.open_orders = supplier.open_orders.saturating_sub(1))
+            .await?;
+    }
+    if let Some(vendor) = after {
+        transaction.update(&vendor, |supplier: &mut Supplier| supplier.open_orders += 1).await?;
+    }
+    transaction.put(&key_part(&order_key(&order.number)), &StoredOrder(order))
+}
+
+pub(crate) async fn bill(
+    transaction: &mut Transaction,
+    record: &DocumentRecord,
+    booking: &Booking,
+) -> Result<(), StoreError> {
+    if let Some((mut order, billing)) = billed_order(transaction, record, booking).await?.zip(booking.billing.as_ref())
+    {
+        order.bill(billing);
+        write(transaction, order).await?;
+    }
+    if booking.terms.extent == Extent::Adjusted {
+        let note = |supplier: &mut Supplier| supplier.paid_short.extend([record.id.clone()]);
+        transaction.update(&vendors::key(&booking.entry.vendor), note).await?;
+    }
+    Ok(())
+}
+
+pub(crate) async fn unbill(
+    transaction: &mut Transaction,
+    record: &DocumentRecord,
+    booking: &Booking,
+) -> Result<(), StoreError> {
+    if let Some((mut order, billing)) = billed_order(transaction, record, booking).await?.zip(booking.billing.as_ref())
+    {
+        order.unbill(billing);
+        write(transaction, order).await?;
+    }
+    if booking.terms.extent == Extent::Adjusted {
+        let forget = |supplier: &mut Supplier| supplier.paid_short.retain(|id| *id != record.id);
+        transaction.update(&vendors::key(&booking.entry.vendor), forget).await?;
+    }
+    Ok(())
+}
+
+async fn billed_order(
+    transaction: &mut Transaction,
+    record: &DocumentRecord,
+    booking: &Booking,
+) -> Result<Option<Order>, StoreError> {
+    match (&record.decision.document.order_number, &booking.billing) {
+        (Some(number), Some(billing)) if !billing.is_empty() => read(transaction, number).await,
+        _ => Ok(None),
+    }
+}

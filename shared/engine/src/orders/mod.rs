@@ -1,0 +1,8 @@
+//! Orders in the table: their imports, their billed quantities, and precedents.
+
+mod balances;
+mod imports;
+mod precedents;
+
+pub(crate) use balances::{bill, facts, unbill};
+pub(crate) use precedents::{keep_precedent, recommend};

@@ -1,0 +1,182 @@
+//! Says what must hold. It watches the requests and reads the table's raw items, so it shares no
+//! logic with the engine.
+
+use std::collections::BTreeMap;
+
+use aws_sdk_dynamodb::Client;
+use aws_sdk_dynamodb::types::AttributeValue;
+use countersign_engine::document::DocumentRecord;
+use countersign_store::embedded;
+use futures::TryStreamExt;
+use rust_decimal::Decimal;
+use serde_json::Value;
+
+use super::scenario::{DELIVERED, File, Group, Scenario};
+use super::wire::{Answer, Held};
+use crate::desk::Desk;
+
+#[derive(Default)]
+pub struct Auditor {
+    /// What callers were told had happened.
+    pub acknowledged: Vec<DocumentRecord>,
+    /// For each document, the first reading that was stored, and the latest fencing token given out.
+    readings: BTreeMap<String, String>,
+    fences: BTreeMap<String, String>,
+    /// Each entry and audit record, as it was first written.
+    permanent: BTreeMap<String, String>,
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}
+
+fn amount(value: &Value) -> Decimal {
+    text(value).parse().unwrap()
+}
+
+impl Auditor {
+    /// Hands a request to the table, and notes what it changed.
+    pub fn watch(&mut self, held: &Held, table: &embedded::Engine) -> Answer {
+        let (request, response) = (held.body(), table.answer(&held.request)?);
+        match held.operation() {
+            // These are the only reads that DynamoDB could answer with stale items.
+            "GetItem" | "Query" => {
+                assert!(request["ConsistentRead"] == true && request["IndexName"].is_null(), "a read may be stale")
+            }
+            _ if !response.status().is_success() => {}
+            "UpdateItem" => {
+                self.note_update(&request, &serde_json::from_slice(response.body().bytes().unwrap()).unwrap())
+            }
+            _ => request["TransactItems"].as_array().unwrap().iter().for_each(|action| self.note_action(action)),
+        }
+        Ok(response)
+    }
+
+    fn note_update(&mut self, request: &Value, response: &Value) {
+        let id = text(&request["Key"]["sk"]["S"]);
+        if let Some(fence) = response["Attributes"]["fence"]["N"].as_str() {
+            self.fences.insert(id, fence.to_owned());
+        } else if text(&request["UpdateExpression"]).contains("evidence") {
+            self.readings.entry(id).or_insert(text(&request["ExpressionAttributeValues"][":value"]["S"]));
+        }
+    }
+
+    fn note_action(&mut self, action: &Value) {
+        let is_permanent = |item: &Value| ["acme#entry", "acme#audit"].contains(&text(&item["pk"]["S"]).as_str());
+        assert!(!is_permanent(&action["Delete"]["Key"]), "10: a permanent record was deleted");
+        let item = &action["Put"]["Item"];
+        if is_permanent(item) {
+            let first = self.permanent.entry(text(&item["sk"]["S"])).or_insert(text(&item["body"]["S"]));
+            assert_eq!(*first, text(&item["body"]["S"]), "10: a permanent record was rewritten");
+        }
+    }
+
+    pub async fn check(&self, desk: &Desk, scenario: &Scenario) {
+        let table = Table::read(desk).await;
+        assert_eq!(table.of("document").count(), scenario.files.len(), "8: each file is decided");
+        assert_eq!(table.of("entry").count() + table.of("audit").count(), self.permanent.len(), "10: nothing is lost");
+        for file in &scenario.files {
+            self.check_document(&table, file);
+            assert_eq!(desk.books.original(&file.id).await.unwrap(), file.bytes, "10: the original is kept");
+        }
+        for told in &self.acknowledged {
+            let mut records = table.about("audit", "document", told.id.as_str());
+            let kept =
+                records.find(|record| record["revision"] == told.revision).expect("10: what was acknowledged is kept");
+            assert_eq!(kept["outcome"], told.outcome.to_string());
+        }
+        for pair in scenario.files.chunks(2) {
+            check_pair(&table, pair);
+        }
+        let replays: Vec<_> = desk.books.replay(None, None).try_collect().await.unwrap();
+        assert!(replays.iter().all(|replayed| replayed.difference.is_none()), "9: every decision replays");
+    }
+
+    fn check_document(&self, table: &Table, file: &File) {
+        let (id, document) = (file.id.as_str(), table.document(file));
+        let records: Vec<&Value> = table.about("audit", "document", id).collect();
+        assert!(
+            records.iter().zip(1..).all(|(record, revision)| record["revision"] == revision),
+            "8: no record is missing"
+        );
+        assert_eq!(
+            (&document["revision"], &document["outcome"]),
+            (&records.len().into(), &records[records.len() - 1]["outcome"])
+        );
+        assert_eq!(records[0]["event"]["fence"].to_string(), self.fences[id], "8: only the latest lease commits");
+        for decided in records.iter().map(|record| &record["decided"]).filter(|decided| !decided.is_null()) {
+            assert_eq!(decided["evidence"], self.readings[id], "6: the first stored reading is the only one");
+        }
+
+        let entries: Vec<&Value> = table.about("entry", "document", id).map(|posted| &posted["entry"]).collect();
+        let standing: i32 = entries.iter().map(|entry| if entry["is_reversal"] == true { -1 } else { 1 }).sum();
+        let found = (standing, !entries.is_empty(), table.about("task", "id", id).count());
+        let expected = match text(&document["outcome"]).as_str() {
+            "booked" => (1, true, 0),
+            "reversed" => (0, true, 0),
+            "review" => (0, false, 1),
+            _ => (0, false, 0),
+        };
+        assert_eq!(found, expected, "8: an entry or a task, never both and never neither");
+        for entry in entries {
+            let postings = entry["postings"].as_array().unwrap().iter().map(|posting| amount(&posting["amount"]));
+            assert!(postings.sum::<Decimal>().is_zero(), "8: an entry sums to zero");
+        }
+        let mut holdings =
+            table.of("claim-holder").map(|holding| &holding["holder"]).filter(|holder| holder["id"] == id).peekable();
+        assert!(file.group == Group::Broken || holdings.peek().is_some(), "7: a document takes its claims");
+        assert!(holdings.all(|holder| holder["outcome"] == document["outcome"]), "7: a claim knows who is booked");
+    }
+}
+
+fn check_pair(table: &Table, pair: &[File]) {
+    let group = pair[0].group;
+    let booked = pair.iter().filter(|file| table.document(file)["outcome"] == "booked").count();
+    assert!(booked <= usize::from(group != Group::Broken), "7: {group:?} is booked {booked} times");
+    if matches!(group, Group::Receipt | Group::OneDelivery) {
+        let was_booked = |file: &File| table.about("entry", "document", file.id.as_str()).next().is_some();
+        assert!(pair.iter().any(was_booked), "7: {group:?} was never booked");
+    }
+    if group == Group::OneDelivery {
+        let billed: Decimal =
+            table.of("order").flat_map(|order| order["billed"].as_object().unwrap().values()).map(amount).sum();
+        assert!(
+            billed == Decimal::from(40 * booked) && billed <= DELIVERED.into(),
+            "8: quantities move with the booking"
+        );
+    }
+}
+
+/// The bodies of the items, by kind and in the order of their keys.
+struct Table(BTreeMap<&'static str, Vec<Value>>);
+
+impl Table {
+    async fn read(desk: &Desk) -> Self {
+        let (client, mut table) = (Client::from_conf(embedded::config(desk.table.clone()).build()), BTreeMap::new());
+        for kind in ["document", "audit", "entry", "task", "claim-holder", "order"] {
+            let query = client.query().table_name(embedded::TABLE).key_condition_expression("pk = :pk");
+            let found = query
+                .expression_attribute_values(":pk", AttributeValue::S(format!("acme#{kind}")))
+                .send()
+                .await
+                .unwrap();
+            table.insert(
+                kind,
+                found.items().iter().map(|item| serde_json::from_str(item["body"].as_s().unwrap()).unwrap()).collect(),
+            );
+        }
+        Self(table)
+    }
+
+    fn of(&self, kind: &str) -> impl Iterator<Item = &Value> {
+        self.0[kind].iter()
+    }
+
+    fn about<'a>(&'a self, kind: &'a str, field: &'a str, id: &'a str) -> impl Iterator<Item = &'a Value> {
+        self.of(kind).filter(move |body| body[field] == id)
+    }
+
+    fn document<'a>(&'a self, file: &'a File) -> &'a Value {
+        self.about("document", "id", file.id.as_str()).next().unwrap()
+    }
+}
