@@ -1,1 +1,80 @@
-fn main() {}
+//! The `countersign` command.
+
+mod context;
+mod export;
+mod import;
+mod ingest;
+mod init;
+mod output;
+mod replay;
+mod review;
+mod status;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::context::Context;
+
+/// Books receipts and invoices, and asks a person when in doubt.
+#[derive(Parser)]
+#[command(name = "countersign", version)]
+struct Cli {
+    #[command(flatten)]
+    context: Context,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a commented policy.toml in this folder
+    Init(init::Args),
+    /// Read receipts and invoices, and book each or send it to review
+    Ingest(ingest::Args),
+    /// Import exchange rates, orders, deliveries or a telecom contract
+    #[command(subcommand)]
+    Import(import::Command),
+    /// Count the documents, and sum the ledger
+    Status(status::Args),
+    /// List, show and resolve the documents that wait for a person
+    #[command(subcommand)]
+    Review(review::Command),
+    /// Decide again the tasks that only waited for a rate, an order, a delivery or a reader
+    Recheck(review::RecheckArgs),
+    /// Undo a booking with a second entry
+    Reverse(review::ReverseArgs),
+    /// Undo a booking and book corrected values, in one step
+    Amend(review::AmendArgs),
+    /// Close the books through a day
+    Close(export::CloseArgs),
+    /// Write the ledger for a spreadsheet or an accounting program
+    Export(export::Args),
+    /// Decide every recorded case again, and report what differs
+    Replay(replay::Args),
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let Cli { context, command } = Cli::parse();
+    let done = match command {
+        Command::Init(args) => init::run(&args),
+        Command::Ingest(args) => ingest::run(&context, args).await,
+        Command::Import(command) => import::run(&context, command).await,
+        Command::Status(args) => status::run(&context, &args).await,
+        Command::Review(command) => review::run(&context, command).await,
+        Command::Recheck(args) => review::recheck(&context, &args).await,
+        Command::Reverse(args) => review::reverse(&context, args).await,
+        Command::Amend(args) => review::amend(&context, args).await,
+        Command::Close(args) => export::close(&context, &args).await,
+        Command::Export(args) => export::run(&context, &args).await,
+        Command::Replay(args) => replay::run(&context, &args).await,
+    };
+    let Err(error) = done else { return ExitCode::SUCCESS };
+    // Whoever closed the pipe, as `head` does, wants to hear no more.
+    if error.downcast_ref::<std::io::Error>().is_none_or(|error| error.kind() != ErrorKind::BrokenPipe) {
+        eprintln!("error: {}", output::plain(&format!("{error:#}")));
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,107 @@
+//! The options that all commands share: which books, under which policy.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+use countersign_engine::ingest::{ReaderName, Readers};
+use countersign_engine::policy::PolicyChange;
+use countersign_engine::{Books, Engine};
+use countersign_ocr::Ocr;
+use countersign_rules::ids::TenantId;
+use countersign_rules::policy::Policy;
+use countersign_store::embedded;
+use countersign_store::stack::Stack;
+
+pub const POLICY_FILE: &str = "policy.toml";
+const DEFAULT_TENANT: &str = "default";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Books")]
+pub struct Context {
+    /// The folder that holds the books; made on first use
+    #[arg(long, global = true, value_name = "DIR", default_value = ".countersign")]
+    data: PathBuf,
+    /// Work on this deployed stack, and not on a folder
+    #[arg(long, global = true, value_name = "NAME", conflicts_with = "data")]
+    pub stack: Option<String>,
+    /// Whose books [default: default]
+    #[arg(long, global = true, value_name = "NAME")]
+    tenant: Option<TenantId>,
+    /// Set the tenant's policy [default: policy.toml, without --tenant and --stack]
+    #[arg(long, global = true, value_name = "FILE")]
+    policy: Option<PathBuf>,
+}
+
+impl Context {
+    /// Opens the tenant's books, and sets its policy if one is given.
+    pub async fn books(&self) -> Result<Books> {
+        let policy = self.policy_file().map(|path| read_policy(path).map(|policy| (path, policy))).transpose()?;
+        let books = self.engine().await?.books(&self.tenant()?);
+        if let Some((path, policy)) = policy {
+            let change = books.set_policy(&policy).await.with_context(|| path.display().to_string())?;
+            let (tenant, path) = (books.tenant(), path.display());
+            match change {
+                PolicyChange::First => eprintln!("The policy of tenant {tenant} is set from {path}."),
+                PolicyChange::Changed => eprintln!("The policy of tenant {tenant} has changed to the one in {path}."),
+                PolicyChange::Unchanged => {}
+            }
+            if let Some(written) = policy.closed_through
+                && let Some(closed) = books.policy().await?.closed_through.filter(|closed| *closed > written)
+            {
+                eprintln!(
+                    "The books stay closed through {closed}, though {path} says {written}. See `countersign close --help`."
+                );
+            }
+        }
+        Ok(books)
+    }
+
+    pub async fn engine(&self) -> Result<Engine> {
+        Ok(Engine::new(match &self.stack {
+            Some(name) => {
+                let config = aws_config::load_from_env().await;
+                Stack::find(&config, name).await?.store(&config)
+            }
+            None => embedded::open(&self.data)?,
+        }))
+    }
+
+    fn tenant(&self) -> Result<TenantId> {
+        Ok(self.tenant.clone().map_or_else(|| DEFAULT_TENANT.parse(), Ok)?)
+    }
+
+    pub fn policy_file(&self) -> Option<&Path> {
+        let here =
+            Some(Path::new(POLICY_FILE)).filter(|path| self.tenant.is_none() && self.stack.is_none() && path.exists());
+        self.policy.as_deref().or(here)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ReaderArgs {
+    /// builtin, openai:MODEL or bedrock:MODEL; a second one is the fallback [default: builtin]
+    #[arg(long = "reader", value_name = "READER")]
+    pub names: Vec<ReaderName>,
+}
+
+impl ReaderArgs {
+    pub async fn connect(&self) -> Result<Readers> {
+        Ok(Readers::connect(Arc::new(Ocr::from_env()), &self.names).await?)
+    }
+}
+
+pub fn read_policy(path: &Path) -> Result<Policy> {
+    parse_file(path, |bytes| Ok(Policy::parse(&countersign_imports::text(bytes)?)?))
+}
+
+/// Every error names the file.
+pub fn parse_file<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    // One byte past the limit is enough for the parser to refuse it.
+    let (mut bytes, most) = (Vec::new(), countersign_imports::MAX_FILE_BYTES as u64 + 1);
+    let read = File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
+    read.with_context(|| format!("cannot read {}", path.display()))?;
+    parse(&bytes).with_context(|| path.display().to_string())
+}

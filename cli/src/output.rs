@@ -1,0 +1,95 @@
+//! What people and programs read on standard output.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anyhow::Result;
+use comfy_table::{Attribute, Cell, CellAlignment, Color, ContentArrangement, Table, presets};
+use countersign_engine::report::Report;
+use countersign_rules::decide::Outcome;
+use serde::Serialize;
+
+/// For a table that goes to a pipe or a file.
+const DEFAULT_WIDTH: u16 = 140;
+
+/// `println!` would panic on a closed pipe.
+pub fn say(line: impl Display) -> Result<()> {
+    Ok(writeln!(std::io::stdout(), "{line}")?)
+}
+
+pub fn json(value: &impl Serialize) -> Result<()> {
+    say(serde_json::to_string(value)?)
+}
+
+/// Text from a document or a file name, with nothing in it that a terminal would obey.
+pub fn plain(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', " ")
+}
+
+pub fn cell(value: Option<impl Display>) -> Cell {
+    Cell::new(value.map(|value| plain(&value.to_string())).unwrap_or_default())
+}
+
+pub fn table(header: &[&str]) -> Table {
+    let mut table = Table::new();
+    table.load_style(presets::UTF8_HORIZONTAL_ONLY).set_content_arrangement(ContentArrangement::Dynamic);
+    table.set_header(header.iter().map(|name| Cell::new(name).add_attribute(Attribute::Bold)));
+    if table.width().is_none() {
+        table.set_width(DEFAULT_WIDTH);
+    }
+    table
+}
+
+/// `1 task`, `2 tasks`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A line of JSON for each document, or one table.
+pub fn documents(reports: &[Report], as_json: bool) -> Result<()> {
+    if as_json {
+        return reports.iter().try_for_each(json);
+    }
+    let mut table = table(&["Id", "File", "Vendor", "Date", "Total", "Outcome"]);
+    for report in reports {
+        let total =
+            report.total.map(|total| format!("{total} {}", report.currency.as_ref().map_or("?", |code| code.as_str())));
+        let file = std::path::Path::new(&report.file).file_name().map(|name| name.display());
+        let total = cell(total).set_alignment(CellAlignment::Right);
+        table.add_row([
+            cell(Some(report.id.short())),
+            cell(file),
+            cell(report.vendor.as_ref()),
+            cell(report.date),
+            total,
+            outcome(report),
+        ]);
+    }
+    for fixed in [0, 3, 4] {
+        if let Some(column) = table.column_mut(fixed) {
+            column.set_constraint(comfy_table::ColumnConstraint::ContentWidth);
+        }
+    }
+    if reports.is_empty() { Ok(()) } else { say(table.trim_fmt()) }
+}
+
+fn outcome(report: &Report) -> Cell {
+    let mut lines = vec![format!("{}{}", report.outcome, if report.repeat { " (seen before)" } else { "" })];
+    if report.outcome == Outcome::Review {
+        lines.extend(report.escalated.then(|| "Escalated to a senior reviewer.".to_owned()));
+        lines.extend(report.reasons.iter().map(|reason| reason.message.clone()));
+        lines.extend(report.recommendation.iter().map(|advice| format!("Recommended: {}.", advice.action)));
+    } else if let Some(booked) =
+        report.home_total.filter(|booked| report.outcome == Outcome::Booked && Some(*booked) != report.total)
+    {
+        lines.push(format!("as {booked}"));
+    }
+    let findings = report.findings.iter().flatten();
+    lines.extend(findings.map(|found| format!("{}, {}: {}", found.rule.title(), found.service, found.amount)));
+    let colour = match report.outcome {
+        Outcome::Booked => Color::Green,
+        Outcome::Review => Color::Yellow,
+        Outcome::Rejected | Outcome::Reversed => Color::Reset,
+    };
+    Cell::new(plain(&lines.join("\n"))).fg(colour)
+}
