@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use countersign_engine::Books;
+use countersign_engine::ecb::RatesSource;
 use countersign_engine::recheck::Awaited;
 use countersign_rules::telecom::Contract;
 
@@ -13,7 +14,10 @@ use crate::output::{count, plain, say};
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// The ECB's euro reference rates, as in eurofxref-hist.csv
-    Rates { file: PathBuf },
+    Rates {
+        /// Without one, they are fetched from the ECB
+        file: Option<PathBuf>,
+    },
     /// Order lines, as CSV
     Orders { file: PathBuf },
     /// Delivered quantities, as CSV
@@ -25,7 +29,12 @@ pub enum Command {
 pub async fn run(context: &Context, command: Command) -> Result<()> {
     match command {
         Command::Rates { file } => {
-            let rates = parse_file(&file, |bytes| Ok(countersign_imports::rates(bytes)?))?;
+            let rates = match file {
+                Some(file) => parse_file(&file, |bytes| Ok(countersign_imports::rates(bytes)?))?,
+                None => {
+                    RatesSource::from_env().context("COUNTERSIGN_RATES_URL is `none`, so name a file")?.fetch().await?
+                }
+            };
             let books = context.books().await?;
             let changed = books.import_rates(&rates).await?;
             say(format!("Imported the rates of {}; {changed} new or changed.", count(rates.len(), "day")))?;

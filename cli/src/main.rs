@@ -6,6 +6,7 @@ mod import;
 mod ingest;
 mod init;
 mod output;
+mod redrive;
 mod replay;
 mod review;
 mod status;
@@ -53,6 +54,8 @@ enum Command {
     Export(export::Args),
     /// Decide every recorded case again, and report what differs
     Replay(replay::Args),
+    /// Put a stack's dead letters back in its queue
+    Redrive(redrive::Args),
 }
 
 #[tokio::main]
@@ -69,6 +72,7 @@ async fn main() -> ExitCode {
         Command::Amend(args) => review::amend(&context, args).await,
         Command::Close(args) => export::close(&context, &args).await,
         Command::Export(args) => export::run(&context, &args).await,
+        Command::Redrive(args) => redrive::run(&context, &args).await,
         Command::Replay(args) => replay::run(&context, &args).await,
     };
     let Err(error) = done else { return ExitCode::SUCCESS };

@@ -1,1 +1,18 @@
-fn main() {}
+//! The ingest function: S3's notifications come through the queue, and each file is decided.
+
+mod retry;
+mod worker;
+
+use aws_lambda_events::sqs::SqsEvent;
+use countersign_engine::telemetry::LOG_FILTER;
+use lambda_runtime::{Error, LambdaEvent, service_fn};
+
+use crate::worker::Worker;
+
+#[tokio::main]
+async fn main() -> Result<(), Error> {
+    tracing_subscriber::fmt().json().flatten_event(true).with_span_list(false).with_env_filter(LOG_FILTER).init();
+    let worker = Worker::from_env(&aws_config::load_from_env().await)?;
+    let handle = async |event: LambdaEvent<SqsEvent>| Ok::<_, Error>(worker.handle(event).await);
+    lambda_runtime::run(service_fn(|event| handle(event))).await
+}

@@ -4,8 +4,10 @@
 
 pub mod audit;
 mod change;
+mod check;
 mod claims;
 pub mod document;
+pub mod ecb;
 mod error;
 pub mod exports;
 mod facts;
@@ -20,10 +22,12 @@ pub mod replay;
 pub mod report;
 pub mod review;
 pub mod reviewers;
+pub mod schedule;
 pub mod spot_checks;
 pub mod status;
 pub mod tasks;
 pub mod telecom;
+pub mod telemetry;
 mod vendors;
 
 use std::sync::Arc;

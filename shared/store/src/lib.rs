@@ -5,8 +5,10 @@
 pub mod embedded;
 mod error;
 mod files;
+pub mod inbox;
 mod item;
 mod lease;
+pub mod queue;
 mod records;
 pub mod stack;
 mod transaction;

@@ -2,6 +2,7 @@
 
 use aws_config::SdkConfig;
 
+use crate::inbox::Inbox;
 use crate::{Files, Store, StoreError};
 
 /// The resources of `template.yaml`, by name.
@@ -14,23 +15,17 @@ pub struct Stack {
 impl Stack {
     /// From the stack's outputs, for the command.
     pub async fn find(config: &SdkConfig, name: &str) -> Result<Self, StoreError> {
-        let action = || format!("find the stack {name}");
-        let described = aws_sdk_cloudformation::Client::new(config).describe_stacks().stack_name(name).send().await;
-        let described = described.map_err(|error| StoreError::unavailable(action(), error))?;
-        let output = |key: &str| {
-            let mut outputs = described.stacks().iter().flat_map(|stack| stack.outputs());
-            let value =
-                outputs.find(|output| output.output_key() == Some(key)).and_then(|output| output.output_value());
-            let cause = format!("it has no output {key}, so it is not a Countersign stack");
-            value.map(str::to_owned).ok_or(StoreError::Unavailable { action: action(), cause })
-        };
-        Ok(Self { table: output("TableName")?, bucket: output("BucketName")? })
+        let [table, bucket] = outputs(config, name, ["TableName", "BucketName"]).await?;
+        Ok(Self { table, bucket })
+    }
+
+    /// One of the outputs that `template.yaml` lists.
+    pub async fn output(config: &SdkConfig, name: &str, key: &str) -> Result<String, StoreError> {
+        outputs(config, name, [key]).await.map(|[value]| value)
     }
 
     /// From the variables that the template gives each function.
     pub fn from_env() -> Result<Self, StoreError> {
-        let variable =
-            |name: &str| std::env::var(name).map_err(|error| StoreError::unavailable(format!("read {name}"), error));
         Ok(Self { table: variable("COUNTERSIGN_TABLE")?, bucket: variable("COUNTERSIGN_BUCKET")? })
     }
 
@@ -38,4 +33,27 @@ impl Stack {
         let files = Files::Bucket { client: aws_sdk_s3::Client::new(config), name: self.bucket.clone() };
         Store::new(aws_sdk_dynamodb::Client::new(config), &self.table, files)
     }
+
+    pub fn inbox(&self, config: &SdkConfig) -> Inbox {
+        Inbox::new(aws_sdk_s3::Client::new(config), self.bucket.clone())
+    }
+}
+
+/// A setting that the template gives a function.
+pub fn variable(name: &str) -> Result<String, StoreError> {
+    std::env::var(name).map_err(|error| StoreError::unavailable(format!("read {name}"), error))
+}
+
+async fn outputs<const N: usize>(config: &SdkConfig, name: &str, keys: [&str; N]) -> Result<[String; N], StoreError> {
+    let action = || format!("find the stack {name}");
+    let described = aws_sdk_cloudformation::Client::new(config).describe_stacks().stack_name(name).send().await;
+    let described = described.map_err(|error| StoreError::unavailable(action(), error))?;
+    let mut values = [const { String::new() }; N];
+    for (value, key) in values.iter_mut().zip(keys) {
+        let mut outputs = described.stacks().iter().flat_map(|stack| stack.outputs());
+        let found = outputs.find(|output| output.output_key() == Some(key)).and_then(|output| output.output_value());
+        let cause = format!("it has no output {key}, so it is not a Countersign stack");
+        *value = found.map(str::to_owned).ok_or(StoreError::Unavailable { action: action(), cause })?;
+    }
+    Ok(values)
 }

@@ -1,0 +1,141 @@
+//! From a message to a decided document, or to a message that comes back.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use aws_config::SdkConfig;
+use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent, SqsMessage};
+use countersign_engine::ingest::{Content, Ingested, ReaderName, Readers, Upload};
+use countersign_engine::{Engine, EngineError, telemetry};
+use countersign_ocr::Ocr;
+use countersign_rules::decide::Outcome;
+use countersign_store::inbox::{Dropped, Inbox};
+use countersign_store::queue::Queue;
+use countersign_store::stack::{Stack, variable};
+use jiff::Timestamp;
+use jiff::tz::Offset;
+use lambda_runtime::{Error, LambdaEvent};
+use tokio::sync::Mutex;
+use tokio::time::Instant;
+
+use crate::retry::Undecided;
+
+/// Kept back from a model, to store its reading and commit.
+const TIME_TO_COMMIT: Duration = Duration::from_secs(30);
+/// The calendar that is furthest ahead, so that no receipt of today lies in the future.
+const LATEST_ZONE: Offset = Offset::constant(14);
+
+pub struct Worker {
+    stack_name: String,
+    engine: Engine,
+    inbox: Inbox,
+    queue: Queue,
+    first_wait: Duration,
+    ocr: Arc<Ocr>,
+    reader_names: Vec<ReaderName>,
+    /// Connected on first need, and again after a refusal, since a key may have been replaced.
+    readers: Mutex<Option<Readers>>,
+}
+
+impl Worker {
+    pub fn from_env(config: &SdkConfig) -> Result<Self, Error> {
+        let stack = Stack::from_env()?;
+        Ok(Self {
+            stack_name: variable("COUNTERSIGN_STACK")?,
+            engine: Engine::new(stack.store(config)),
+            inbox: stack.inbox(config),
+            queue: Queue::from_env(config)?,
+            first_wait: Duration::from_secs(variable("COUNTERSIGN_RETRY_SECONDS")?.parse()?),
+            ocr: Arc::new(Ocr::in_folder(Path::new(&variable("LAMBDA_TASK_ROOT")?).join("models"))),
+            reader_names: variable("COUNTERSIGN_READERS")?.split(' ').map(str::parse).collect::<Result<_, _>>()?,
+            readers: Mutex::default(),
+        })
+    }
+
+    /// Names the messages that must come back. Lambda deletes the others.
+    pub async fn handle(&self, event: LambdaEvent<SqsEvent>) -> SqsBatchResponse {
+        let time_left = event.context.deadline().duration_since(SystemTime::now()).unwrap_or_default();
+        let deadline = Instant::now() + time_left.saturating_sub(TIME_TO_COMMIT);
+        let mut response = SqsBatchResponse::default();
+        for message in event.payload.records {
+            if let Err(undecided) = self.decide_all(&message, deadline).await {
+                self.put_off(&message, &undecided).await;
+                response.add_failure(message.message_id.unwrap_or_default());
+            }
+        }
+        response
+    }
+
+    async fn decide_all(&self, message: &SqsMessage, deadline: Instant) -> Result<(), Undecided> {
+        for dropped in Dropped::named_in(message.body.as_deref().unwrap_or_default())? {
+            match self.decide(&dropped, deadline).await {
+                // Someone has moved it out of the wrong folder.
+                Err(undecided) if undecided.lacks_tenant() && self.inbox.is_withdrawn(&dropped).await? => {
+                    tracing::info!(version = dropped.version, "withdrawn");
+                }
+                decided => decided?,
+            }
+        }
+        Ok(())
+    }
+
+    async fn decide(&self, dropped: &Dropped, deadline: Instant) -> Result<(), Undecided> {
+        let Some(opened) = self.inbox.open(dropped).await? else {
+            tracing::info!(version = dropped.version, "no file");
+            return Ok(());
+        };
+        let books = self.engine.books(&dropped.tenant()?);
+        let (file_name, note) = (opened.file_name.clone(), opened.note.clone());
+        let content = if Content::is_too_large(opened.bytes) {
+            let (hash, source) = opened.leave_unread();
+            Content::too_large(hash, source)
+        } else {
+            Content::from_bytes(opened.read().await?)
+        };
+        let (tenant, document) = (books.tenant().to_string(), content.id(books.tenant()).to_string());
+        tracing::info!(tenant, document, version = dropped.version, "received");
+
+        let today = LATEST_ZONE.to_datetime(books.now()).date();
+        let upload = Upload { content, file_name, note, today, deadline: Some(deadline) };
+        let ingested = books.ingest(&upload, &self.readers().await?).await;
+        if matches!(ingested, Err(EngineError::Setup(_))) {
+            self.readers.lock().await.take();
+        }
+        self.report(&tenant, &ingested?);
+        Ok(())
+    }
+
+    async fn readers(&self) -> Result<Readers, EngineError> {
+        match &mut *self.readers.lock().await {
+            Some(readers) => Ok(readers.clone()),
+            none => Ok(none.insert(Readers::connect(self.ocr.clone(), &self.reader_names).await?).clone()),
+        }
+    }
+
+    fn report(&self, tenant: &str, Ingested { record, repeat }: &Ingested) {
+        let codes: Vec<String> = record.decision.reasons.iter().map(|reason| reason.code.to_string()).collect();
+        let (document, outcome, reasons) = (record.id.as_str(), record.outcome.to_string(), codes.join(" "));
+        tracing::info!(tenant, document, outcome, reasons, repeat, "decided");
+        match (repeat, record.outcome) {
+            (true, _) => self.count("Repeats"),
+            (false, Outcome::Booked) => self.count("Booked"),
+            (false, _) => self.count("SentToReview"),
+        }
+    }
+
+    async fn put_off(&self, message: &SqsMessage, undecided: &Undecided) {
+        let receives = message.attributes.get("ApproximateReceiveCount").and_then(|count| count.parse().ok());
+        let wait = undecided.wait(self.first_wait, receives.unwrap_or(1));
+        tracing::warn!(message_id = message.message_id, cause = %undecided, wait_seconds = wait.as_secs(), "put off");
+        self.count("PutOff");
+        // Without this it comes back all the same, after the queue's own time-out.
+        if let Err(error) = self.queue.put_off(message.receipt_handle.as_deref().unwrap_or_default(), wait).await {
+            tracing::warn!(message_id = message.message_id, cause = %error, "the wait was not set");
+        }
+    }
+
+    fn count(&self, metric: &str) {
+        println!("{}", telemetry::metrics(&self.stack_name, Timestamp::now(), &[(metric, 1)]));
+    }
+}

@@ -1,0 +1,71 @@
+//! Fetches the euro reference rates that the European Central Bank publishes each working day.
+
+use std::error::Error;
+use std::time::Duration;
+
+use countersign_rules::exchange::Rates;
+use countersign_rules::money::MAX_NUMBER;
+use rust_decimal::Decimal;
+
+use crate::EngineError;
+
+const ECB_URL: &str = "https://www.ecb.europa.eu/stats/eurofxref/eurofxref-hist.xml";
+const URL_VARIABLE: &str = "COUNTERSIGN_RATES_URL";
+const TIMEOUT: Duration = Duration::from_secs(60);
+/// The whole history has about 8 MiB.
+const MAX_BYTES: usize = 32 << 20;
+
+type Failure = Box<dyn Error + Send + Sync>;
+
+/// The address of `eurofxref-hist.xml`, or of a file in its form.
+#[derive(Clone, Debug)]
+pub struct RatesSource(pub String);
+
+impl RatesSource {
+    /// The ECB, unless `COUNTERSIGN_RATES_URL` names a copy or says `none`.
+    pub fn from_env() -> Option<Self> {
+        match std::env::var(URL_VARIABLE).unwrap_or_default().trim() {
+            "none" => None,
+            "" | "ecb" => Some(Self(ECB_URL.to_owned())),
+            url => Some(Self(url.to_owned())),
+        }
+    }
+
+    pub async fn fetch(&self) -> Result<Rates, EngineError> {
+        let fetched = async { parse(str::from_utf8(&self.download().await?)?) };
+        fetched.await.map_err(|error: Failure| {
+            let cause = std::iter::successors(Some(&*error as &dyn Error), |&error| error.source()).last();
+            EngineError::Setup(format!("could not fetch rates from {}: {}", self.0, cause.unwrap_or(&*error)))
+        })
+    }
+
+    async fn download(&self) -> Result<Vec<u8>, Failure> {
+        let client = reqwest::Client::builder().user_agent(concat!("countersign/", env!("CARGO_PKG_VERSION")));
+        let mut response = client.timeout(TIMEOUT).build()?.get(&self.0).send().await?.error_for_status()?;
+        let mut xml = Vec::new();
+        while let Some(chunk) = response.chunk().await? {
+            xml.extend_from_slice(&chunk);
+            if xml.len() > MAX_BYTES {
+                return Err(format!("the answer is larger than {} MiB", MAX_BYTES >> 20).into());
+            }
+        }
+        Ok(xml)
+    }
+}
+
+/// A `Cube` with a `time` for each day holds one with a `currency` and a `rate` for each quote.
+fn parse(xml: &str) -> Result<Rates, Failure> {
+    let (document, mut rates) = (roxmltree::Document::parse(xml)?, Rates::new());
+    for quote in document.descendants().filter(|node| node.has_tag_name("Cube")) {
+        let day = quote.parent().and_then(|day| day.attribute("time"));
+        let (Some(day), Some(currency), Some(rate)) = (day, quote.attribute("currency"), quote.attribute("rate"))
+        else {
+            continue;
+        };
+        let rate = rate.parse().ok().filter(|rate| Decimal::ZERO < *rate && *rate <= MAX_NUMBER);
+        let rate = rate.ok_or_else(|| format!("{currency} has no usable rate on {day}"))?;
+        // A currency that is newer than this release must not stop the others.
+        rates.entry(day.parse()?).or_default().extend(currency.parse().ok().map(|currency| (currency, rate)));
+    }
+    if rates.is_empty() { Err("the answer holds no rates".into()) } else { Ok(rates) }
+}

@@ -1,0 +1,150 @@
+//! The stages of a run for one tenant. Each walks one kind of record, a step to a key.
+
+use countersign_rules::decide::RULES_VERSION;
+use countersign_rules::exchange::Rates;
+use countersign_rules::ids::DocumentId;
+use countersign_store::{Keys, StoreError};
+use futures::stream::{self, BoxStream};
+use futures::{StreamExt, TryStreamExt};
+use serde::{Deserialize, Serialize};
+
+use super::{Problem, ProblemKind, Tally};
+use crate::audit::AuditRecord;
+use crate::document::DocumentRecord;
+use crate::ledger::LedgerEntry;
+use crate::tasks::Task;
+use crate::{Books, EngineError};
+
+const CHECKS_AT_ONCE: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Stage {
+    Rates,
+    Tasks,
+    Documents,
+    Trail,
+    Ledger,
+}
+
+impl Stage {
+    pub const ALL: [Self; 5] = [Self::Rates, Self::Tasks, Self::Documents, Self::Trail, Self::Ledger];
+}
+
+#[derive(Default)]
+pub(super) struct Step {
+    pub key: String,
+    pub tally: Tally,
+    pub problems: Vec<Problem>,
+}
+
+/// What one step has found so far.
+#[derive(Default)]
+struct Found {
+    document: Option<DocumentId>,
+    tally: Tally,
+    problems: Vec<(ProblemKind, String)>,
+}
+
+impl Found {
+    fn faults(&mut self, faults: impl IntoIterator<Item = String>) {
+        self.problems.extend(faults.into_iter().map(|fault| (ProblemKind::Fault, fault)));
+    }
+}
+
+impl Books {
+    /// In the order of their keys, behind `after`.
+    pub(super) fn steps<'a>(&'a self, stage: Stage, after: Option<&str>) -> BoxStream<'a, Result<Step, EngineError>> {
+        let keys = Keys::all().after(after);
+        let (keys, at_once) = match stage {
+            Stage::Rates => (stream::empty().boxed(), 1),
+            // Oldest first and one by one, since two invoices may wait for the same delivery.
+            Stage::Tasks => (self.records.list_keys::<Task>(keys), 1),
+            Stage::Documents => (self.records.list_keys::<DocumentRecord>(keys), CHECKS_AT_ONCE),
+            Stage::Trail => (self.records.list_keys::<AuditRecord>(keys), CHECKS_AT_ONCE),
+            Stage::Ledger => (self.records.list_keys::<LedgerEntry>(keys), CHECKS_AT_ONCE),
+        };
+        let step = move |key: String| async move {
+            let mut found = Found::default();
+            let done = match stage {
+                Stage::Rates => Ok(()),
+                Stage::Tasks => self.task_step(&key, &mut found).await,
+                Stage::Documents => self.document_step(&key, &mut found).await,
+                Stage::Trail => self.trail_step(&key, &mut found).await,
+                Stage::Ledger => self.ledger_step(&key, &mut found).await,
+            };
+            self.step(key, found, done)
+        };
+        keys.err_into().map_ok(step).try_buffered(at_once).boxed()
+    }
+
+    pub(super) async fn rates_step(&self, rates: &Result<Rates, String>) -> Result<Step, EngineError> {
+        let mut found = Found::default();
+        let done = match rates {
+            Ok(rates) => self.import_rates(rates).await.map(|days| found.tally.rate_days = days as u64),
+            Err(why) => {
+                found.problems.push((ProblemKind::NoRates, why.clone()));
+                Ok(())
+            }
+        };
+        self.step(String::new(), found, done)
+    }
+
+    /// Only a store that is down stops the run. What is wrong with one record must not hide the others.
+    fn step(&self, key: String, mut found: Found, done: Result<(), EngineError>) -> Result<Step, EngineError> {
+        match done {
+            Err(down @ EngineError::Store(StoreError::Unavailable { .. })) => return Err(down),
+            // Live writes kept winning. The next run tries again.
+            Ok(()) | Err(EngineError::Store(StoreError::Changed)) => {}
+            Err(error) => found.faults([error.to_string()]),
+        }
+        let problem =
+            |(kind, message)| Problem { kind, tenant: self.tenant.clone(), document: found.document.clone(), message };
+        Ok(Step { key, tally: found.tally, problems: found.problems.into_iter().map(problem).collect() })
+    }
+
+    async fn task_step(&self, key: &str, found: &mut Found) -> Result<(), EngineError> {
+        let Some(task) = self.records.get::<Task>(key).await? else { return Ok(()) };
+        found.document = Some(task.id.clone());
+        match self.check_task(key, &task).await? {
+            Some(fault) => found.faults([fault]),
+            None => found.tally.rechecked = self.recheck_task(&task, None).await?.is_some().into(),
+        }
+        Ok(())
+    }
+
+    async fn document_step(&self, key: &str, found: &mut Found) -> Result<(), EngineError> {
+        let id = document_in(key)?;
+        (found.document, found.tally.replayed) = (Some(id.clone()), 1);
+        found.faults(self.check_document(&id).await?);
+        if let Some((message, _)) = self.replay_one(&id, None).await? {
+            let is_earlier = self.history(&id).await?.iter().any(|audit| audit.rules_version < RULES_VERSION);
+            found.problems.push((if is_earlier { ProblemKind::EarlierRules } else { ProblemKind::Drift }, message));
+        }
+        Ok(())
+    }
+
+    /// Finds the documents that are gone, which the stage before cannot meet.
+    async fn trail_step(&self, key: &str, found: &mut Found) -> Result<(), EngineError> {
+        let id = document_in(key)?;
+        if key == AuditRecord::key(&id, 1) {
+            let mut documents = self.records.list_keys::<DocumentRecord>(Keys::starting_with(id.as_str()));
+            if documents.try_next().await?.is_none() {
+                found.faults(["it has an audit trail, but the document itself is gone".to_owned()]);
+            }
+        }
+        found.document = Some(id);
+        Ok(())
+    }
+
+    async fn ledger_step(&self, key: &str, found: &mut Found) -> Result<(), EngineError> {
+        let Some(posted) = self.records.get::<LedgerEntry>(key).await? else { return Ok(()) };
+        (found.document, found.tally.entries) = (Some(posted.document.clone()), 1);
+        found.faults(self.check_entry(key, &posted).await?);
+        Ok(())
+    }
+}
+
+fn document_in(key: &str) -> Result<DocumentId, StoreError> {
+    key.split('#').next().unwrap_or(key).parse().map_err(|error| StoreError::damaged("key", error))
+}
