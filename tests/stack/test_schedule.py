@@ -1,0 +1,100 @@
+"""The replay function. Its runs cover all tenants, so each test looks at its own."""
+
+import hashlib
+import json
+import os
+
+import pytest
+from deployed import POLICY, Stack, Tenant, reasons
+from documents import e_invoice
+from emulator import wait_for
+
+
+def run_now(stack):
+    answer = stack.invoke("Replay", {"now": True})
+    assert answer["run"] == "finished", answer
+    return json.loads(stack.get(answer["report"]))
+
+
+def test_the_books_of_the_other_tests_are_sound(stack, tenant):
+    tenant.decided(tenant.drop("a.xml", e_invoice(1)))
+
+    report = run_now(stack)
+
+    assert report["problems"] == []
+    assert report["tenants"][tenant.name] == {"rate_days": 2, "rechecked": 0, "replayed": 1, "entries": 1}
+    assert stack.invoke("Replay", {}) == {"run": "not_due"}
+
+
+def test_a_run_fetches_the_rates_and_books_what_waited_for_them(stack, tenant):
+    document = tenant.drop("euros.xml", e_invoice(80, "EUR"))
+    assert reasons(tenant.decided(document)) == ["no_rate"]
+
+    assert run_now(stack)["tenants"][tenant.name]["rechecked"] == 1
+
+    assert tenant.status().items() >= {"booked": 1, "review": 0, "home_total": "135.00"}.items()
+
+
+def test_import_rates_without_a_file_fetches_them(stack, tenant, rates_url):
+    command = (os.environ["COUNTERSIGN"], "--stack", stack.name, "--tenant", tenant.name, "import", "rates")
+
+    assert "2 days; 2 new" in stack.emulator.run(*command, COUNTERSIGN_RATES_URL=rates_url)
+    for path, cause in {"gone": "503", "wrong": "USD has no usable rate on 2026-03-13"}.items():
+        with pytest.raises(RuntimeError, match=f"could not fetch rates .* {cause}"):
+            stack.emulator.run(*command, COUNTERSIGN_RATES_URL=f"{rates_url}.{path}")
+
+
+def test_a_candidate_policy_is_tried_and_alters_nothing(stack, tenant):
+    _, large = [tenant.drop(f"{serial}.xml", e_invoice(serial)) for serial in (1, 500)]
+    stack.settle()
+
+    def everything():
+        pages = stack.dynamodb.get_paginator("scan").paginate(TableName=stack.table)
+        return list(pages.search("Items[]")), stack.keys("reports/")
+
+    before, policy = everything(), POLICY.read_text().replace('"1500.00"', '"100.00"')
+    answer = stack.invoke("Replay", {"candidate": {"tenant": tenant.name, "policy": policy}})
+
+    assert (answer["replayed"], answer["changed"], answer["after"]) == (2, 1, None)
+    assert [(each["id"], each["message"]) for each in answer["documents"]] == [(large, "booked becomes review")]
+    assert everything() == before
+    assert "no policy" in stack.invoke("Replay", {"candidate": {"tenant": "nobody", "policy": policy}})["errorMessage"]
+    assert "unknown field" in stack.invoke("Replay", {"canddate": {}})["errorMessage"]
+
+
+def test_every_decision_replays_the_schedule_finds_a_record_that_was_tampered_with(emulator):
+    stack = Stack(emulator, "tampered")
+    tenant = Tenant(stack, "acme")
+    tenant.set_policy()
+    _, changed, unfiled = [tenant.drop(f"{serial}.xml", e_invoice(serial)) for serial in range(3)]
+    stack.settle()
+    item = tenant.items("audit")[f"{changed}#000001"]
+    audit = json.loads(item["body"]["S"])
+    audit["decided"]["decision"]["document"]["total"] = "2.68"
+    body = json.dumps(audit)
+    forged = {"body": {"S": body}, "hash": {"S": hashlib.sha256(body.encode()).hexdigest()}}
+    stack.dynamodb.put_item(TableName=stack.table, Item=item | forged)
+    stack.s3.delete_object(Bucket=stack.bucket, Key=f"originals/acme/{unfiled}")
+
+    # The template's own rule, made to fire sooner.
+    rule = stack.resources["ReplayTick"].rsplit("/")[-1]
+    emulator.client("events").put_rule(Name=rule, ScheduleExpression="cron(* * * * ? *)")
+    [name] = wait_for("a report", lambda: stack.keys("reports/"))
+
+    problems = json.loads(stack.get(name))["problems"]
+    assert {(problem["kind"], problem["document"]) for problem in problems} == {("drift", changed), ("fault", unfiled)}
+    [line] = wait_for("the metrics", lambda: stack.logged("Replay", Replayed=3))
+    alarms = emulator.client("cloudwatch").describe_alarms(AlarmNames=list(stack.resources.values()))["MetricAlarms"]
+    watched = [alarm for alarm in alarms if alarm["Namespace"] == line["_aws"]["CloudWatchMetrics"][0]["Namespace"]]
+    assert all(alarm["Dimensions"] == [{"Name": "Stack", "Value": line["Stack"]}] for alarm in watched)
+    values = {alarm["MetricName"]: line[alarm["MetricName"]] for alarm in watched}
+    assert values == {"ReplayDrift": 1, "BookFaults": 1, "RateFailures": 0}
+
+    # With no time to spare, a call takes one step and saves its place.
+    emulator.client("events").disable_rule(Name=rule)
+    stack.functions.update_function_configuration(FunctionName=stack.resources["Replay"], Timeout=60)
+    answers = [stack.invoke("Replay", {"now": True})]
+    while answers[-1] == {"run": "paused"}:
+        answers.append(stack.invoke("Replay", {}))
+    assert len(answers) == 10
+    assert json.loads(stack.get(answers[-1]["report"]))["problems"] == problems
