@@ -1,17 +1,19 @@
 //! What reviewers do with tasks.
 
 use countersign_engine::EngineError;
+use countersign_engine::audit::AuditRecord;
 use countersign_engine::review::{Act, Resolution};
 use countersign_engine::spot_checks::Verdict;
 use countersign_rules::booking::{Extent, Refusal, Terms};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::Outcome;
+use countersign_rules::policy::Policy;
 use countersign_rules::reason::Code;
 use futures::{StreamExt, TryStreamExt};
 use jiff::civil::date;
 use rust_decimal::dec;
 
-use crate::desk::{Desk, POLICY, because, capture, codes};
+use crate::desk::{Desk, POLICY, because, capture, codes, tenant};
 use crate::invoice::Invoice;
 
 const APPROVE: Resolution = Resolution::Approve(Terms { extent: Extent::AsBilled, separate_purchase: false });
@@ -154,4 +156,26 @@ async fn spot_checks_draw_the_policys_share_and_keep_the_verdicts() {
     desk.books.reverse(&drawn[1].id, &because("not ours")).await.unwrap();
     let verdicts: Vec<_> = desk.books.spot_checks().await.unwrap().iter().map(|check| check.verdict).take(3).collect();
     assert_eq!(verdicts, [Some(Verdict::Right), Some(Verdict::Wrong), None]);
+}
+
+#[tokio::test]
+async fn every_decision_replays_and_one_that_was_tampered_with_does_not() {
+    let desk = Desk::new().await;
+    let (task, other) = (desk.ingest(&Invoice::new("1", "1000.00").xml()).await, desk.ingest(&capture(200)).await);
+    desk.approve(&task, Terms::default()).await.unwrap();
+    let changed = async |candidate: Option<&Policy>| -> Vec<_> {
+        let replays: Vec<_> = desk.books.replay(candidate, None).try_collect().await.unwrap();
+        replays.into_iter().filter_map(|replayed| Some(replayed.difference?.id)).collect()
+    };
+    let stricter = Policy::parse(&POLICY.replace("200", "5")).unwrap();
+    assert_eq!(changed(Some(&stricter)).await, [other.id]);
+    desk.books.set_policy(&stricter).await.unwrap();
+    assert_eq!(changed(None).await, []);
+
+    let (mut forgery, key) = (desk.store.of(&tenant()).begin(), AuditRecord::key(&task.id, 2));
+    let mut audit: AuditRecord = forgery.read(&key).await.unwrap().unwrap();
+    audit.booking.as_mut().unwrap().entry.vendor = "Someone Else".to_owned();
+    forgery.put(&key, &audit).unwrap();
+    forgery.commit().await.unwrap();
+    assert_eq!(changed(None).await, [task.id]);
 }

@@ -26,8 +26,12 @@ const MAX_ATTEMPTS: u32 = 6;
 pub fn open(folder: &Path) -> Result<Store, StoreError> {
     let action = || format!("open the data folder {}", folder.display());
     let _creating = lock(folder).map_err(|error| StoreError::unavailable(action(), error))?;
-    let engine = Database::new(&folder.join("table.sqlite").to_string_lossy()).and_then(Engine::with_table);
-    let engine = engine.map_err(|error| StoreError::unavailable(action(), error))?;
+    let path = folder.join("table.sqlite");
+    if !path.try_exists().map_err(|error| StoreError::unavailable(action(), error))? {
+        create(folder, &path)?;
+    }
+    let database = Database::new(&path.to_string_lossy()).map_err(|error| StoreError::unavailable(action(), error))?;
+    let engine = Engine(Arc::new(database));
     Ok(Store::new(Client::from_conf(config(engine).build()), TABLE, Files::Folder(folder.to_owned())))
 }
 
@@ -40,6 +44,17 @@ pub fn config(connector: impl HttpConnector + 'static) -> Builder {
         .credentials_provider(Credentials::new("embedded", "embedded", None, None, "embedded"))
         .retry_config(RetryConfig::standard().with_max_attempts(MAX_ATTEMPTS))
         .http_client(http_client_fn(move |_, _| connector.clone()))
+}
+
+/// Creating the table takes several writes, so it is done aside: a crash must not leave half of it.
+fn create(folder: &Path, path: &Path) -> Result<(), StoreError> {
+    const ACTION: &str = "create the table";
+    let aside = tempfile::tempdir_in(folder).map_err(|error| StoreError::unavailable(ACTION, error))?;
+    let new = aside.path().join("table.sqlite");
+    let created = Database::new(&new.to_string_lossy()).and_then(Engine::with_table);
+    // Closing the database moves its log into the one file.
+    drop(created.map_err(|error| StoreError::unavailable(ACTION, error))?);
+    std::fs::rename(new, path).map_err(|error| StoreError::unavailable(ACTION, error))
 }
 
 /// Creating the database is racy. The folder holds a company's books, so only its owner may enter.
@@ -62,18 +77,16 @@ impl Engine {
     }
 
     fn with_table(database: Database) -> Result<Self, DynoxideError> {
-        if database.get_table_metadata(TABLE)?.is_none() {
-            let table = json!({
-                "TableName": TABLE,
-                "BillingMode": "PAY_PER_REQUEST",
-                "KeySchema": [{"AttributeName": "pk", "KeyType": "HASH"}, {"AttributeName": "sk", "KeyType": "RANGE"}],
-                "AttributeDefinitions": [
-                    {"AttributeName": "pk", "AttributeType": "S"},
-                    {"AttributeName": "sk", "AttributeType": "S"},
-                ],
-            });
-            run(table.to_string().as_bytes(), |request| database.create_table(request))?;
-        }
+        let table = json!({
+            "TableName": TABLE,
+            "BillingMode": "PAY_PER_REQUEST",
+            "KeySchema": [{"AttributeName": "pk", "KeyType": "HASH"}, {"AttributeName": "sk", "KeyType": "RANGE"}],
+            "AttributeDefinitions": [
+                {"AttributeName": "pk", "AttributeType": "S"},
+                {"AttributeName": "sk", "AttributeType": "S"},
+            ],
+        });
+        run(table.to_string().as_bytes(), |request| database.create_table(request))?;
         Ok(Self(Arc::new(database)))
     }
 

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use aws_sdk_s3::primitives::ByteStream;
+use futures::FutureExt;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -49,13 +50,13 @@ impl Files {
         match (self, source) {
             (Self::Bucket { client, name: bucket }, Source::Object(object)) => {
                 let copy = client.copy_object().bucket(bucket).key(name).copy_source(object);
-                copy.send().await.map(drop).map_err(|error| StoreError::unavailable(action(), error))
+                copy.send().boxed().await.map(drop).map_err(|error| StoreError::unavailable(action(), error))
             }
             (Self::Bucket { client, name: bucket }, Source::File(path)) => {
                 let body =
                     ByteStream::from_path(path).await.map_err(|error| StoreError::unavailable(action(), error))?;
                 let put = client.put_object().bucket(bucket).key(name).body(body);
-                put.send().await.map(drop).map_err(|error| StoreError::unavailable(action(), error))
+                put.send().boxed().await.map(drop).map_err(|error| StoreError::unavailable(action(), error))
             }
             (Self::Folder(folder), Source::File(path)) => {
                 let file = File::open(path).map_err(|error| StoreError::unavailable(action(), error))?;
@@ -73,7 +74,7 @@ impl Files {
         match self {
             Self::Bucket { client, name: bucket } => {
                 let put = client.put_object().bucket(bucket).key(name).body(bytes.into());
-                put.send().await.map(drop).map_err(|error| StoreError::unavailable(action(), error))
+                put.send().boxed().await.map(drop).map_err(|error| StoreError::unavailable(action(), error))
             }
             Self::Folder(folder) => write_file(folder, name, io::Cursor::new(bytes)).await,
         }
@@ -82,14 +83,16 @@ impl Files {
     pub async fn get(&self, name: &str) -> Result<Option<Vec<u8>>, StoreError> {
         let action = || format!("read {name}");
         match self {
-            Self::Bucket { client, name: bucket } => match client.get_object().bucket(bucket).key(name).send().await {
-                Ok(object) => {
-                    let body = object.body.collect().await;
-                    Ok(Some(body.map_err(|error| StoreError::unavailable(action(), error))?.to_vec()))
+            Self::Bucket { client, name: bucket } => {
+                match client.get_object().bucket(bucket).key(name).send().boxed().await {
+                    Ok(object) => {
+                        let body = object.body.collect().await;
+                        Ok(Some(body.map_err(|error| StoreError::unavailable(action(), error))?.to_vec()))
+                    }
+                    Err(error) if error.as_service_error().is_some_and(|error| error.is_no_such_key()) => Ok(None),
+                    Err(error) => Err(StoreError::unavailable(action(), error)),
                 }
-                Err(error) if error.as_service_error().is_some_and(|error| error.is_no_such_key()) => Ok(None),
-                Err(error) => Err(StoreError::unavailable(action(), error)),
-            },
+            }
             Self::Folder(folder) => match tokio::fs::read(folder.join(name)).await {
                 Ok(bytes) => Ok(Some(bytes)),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -101,11 +104,13 @@ impl Files {
     pub async fn exists(&self, name: &str) -> Result<bool, StoreError> {
         let action = || format!("look for {name}");
         match self {
-            Self::Bucket { client, name: bucket } => match client.head_object().bucket(bucket).key(name).send().await {
-                Ok(_) => Ok(true),
-                Err(error) if error.as_service_error().is_some_and(|error| error.is_not_found()) => Ok(false),
-                Err(error) => Err(StoreError::unavailable(action(), error)),
-            },
+            Self::Bucket { client, name: bucket } => {
+                match client.head_object().bucket(bucket).key(name).send().boxed().await {
+                    Ok(_) => Ok(true),
+                    Err(error) if error.as_service_error().is_some_and(|error| error.is_not_found()) => Ok(false),
+                    Err(error) => Err(StoreError::unavailable(action(), error)),
+                }
+            }
             Self::Folder(folder) => {
                 tokio::fs::try_exists(folder.join(name)).await.map_err(|error| StoreError::unavailable(action(), error))
             }

@@ -7,6 +7,7 @@ use aws_sdk_dynamodb::error::BuildError;
 use aws_sdk_dynamodb::operation::update_item::builders::UpdateItemFluentBuilder;
 use aws_sdk_dynamodb::types::{ReturnValue, Update};
 use countersign_rules::ids::DocumentId;
+use futures::FutureExt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -108,7 +109,7 @@ fn end_of(now: Timestamp, term: Duration) -> i128 {
 
 /// `None` when the condition does not hold.
 async fn send(update: UpdateItemFluentBuilder) -> Result<Option<Item>, StoreError> {
-    let error = match update.send().await {
+    let error = match update.send().boxed().await {
         Ok(updated) => return Ok(Some(updated.attributes.unwrap_or_default())),
         Err(error) => error,
     };

@@ -1,6 +1,7 @@
 //! DynamoDB and S3: records, leases and the commit.
 //!
 //! There is one implementation. A data folder runs the same client on an embedded engine.
+//! The SDK's futures are boxed where they are made, since nested they would overflow a thread's stack.
 
 pub mod embedded;
 mod error;

@@ -1,5 +1,6 @@
 //! Reading one tenant's records. Every read is strongly consistent; the table has no index.
 
+use futures::FutureExt;
 use futures::stream::{self, BoxStream, StreamExt, TryStreamExt};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -113,7 +114,7 @@ impl Records {
 
     pub(crate) async fn fetch_item(&self, key: &Key) -> Result<Option<Item>, StoreError> {
         let get = self.store.client.get_item().table_name(&self.store.table).set_key(Some(key.item()));
-        let found = get.consistent_read(true).send().await;
+        let found = get.consistent_read(true).send().boxed().await;
         Ok(found.map_err(|error| StoreError::unavailable("read the table", error))?.item)
     }
 
@@ -146,7 +147,8 @@ impl Records {
             .limit(ITEMS_PER_PAGE);
         let items = query.into_paginator().items().send();
         let listed = stream::try_unfold(items, |mut items| async move {
-            let next = items.try_next().await.map_err(|error| StoreError::unavailable("list the table", error))?;
+            let next =
+                items.try_next().boxed().await.map_err(|error| StoreError::unavailable("list the table", error))?;
             Ok(next.map(|item| (item, items)))
         });
         listed.boxed()

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use aws_sdk_dynamodb::error::BuildError;
 use aws_sdk_dynamodb::operation::transact_write_items::TransactWriteItemsError;
 use aws_sdk_dynamodb::types::{CancellationReason, ConditionCheck, Delete, Put, TransactWriteItem};
+use futures::FutureExt;
 
 use crate::item::{FORMAT, Item, Key, MAX_INLINE_BYTES, number, text};
 use crate::records::{Stored, decode};
@@ -87,7 +88,7 @@ impl Transaction {
             actions.push(action(&self.records, &key, slot).await?);
         }
         let request = self.records.store.client.transact_write_items().set_transact_items(Some(actions));
-        let Err(error) = request.send().await else { return Ok(()) };
+        let Err(error) = request.send().boxed().await else { return Ok(()) };
         let cause = match error.as_service_error() {
             Some(TransactWriteItemsError::TransactionCanceledException(cancelled)) => {
                 cause_of(cancelled.cancellation_reasons(), self.lease.is_some())
