@@ -83,6 +83,7 @@ impl NumberColumn<'_> {
     }
 
     fn parse(self, row: &Row, text: &str) -> Result<Decimal, ImportError> {
+        refuse_exponent(row, self.column)?;
         let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
         let text = match bracketed.or(text.strip_suffix('-')) {
             Some(digits) => format!("-{digits}"),
@@ -98,6 +99,17 @@ impl NumberColumn<'_> {
         };
         value.map_err(|error| row.error_in(self.column, error))
     }
+}
+
+/// A spreadsheet saves `19569.86` as `1.96E+04` if that is how it shows it, and the digits are gone.
+pub fn refuse_exponent(row: &Row, column: Column) -> Result<(), ImportError> {
+    let cell = row.cell(column);
+    let is_digits = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','));
+    if cell.split_once("E+").is_some_and(|(digits, exponent)| is_digits(digits) && is_digits(exponent)) {
+        let cause = format!("a spreadsheet may have cut digits from {cell}: format the column to show them all");
+        return Err(row.error_in(column, cause));
+    }
+    Ok(())
 }
 
 /// A code, or a sign that only one currency has.

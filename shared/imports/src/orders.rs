@@ -8,7 +8,7 @@ use countersign_rules::orders::{DeliveryRow, OrderRow, item_key, order_key};
 use rust_decimal::Decimal;
 
 use crate::ImportError;
-use crate::numbers::{NumberColumn, currency, number_columns};
+use crate::numbers::{NumberColumn, currency, number_columns, refuse_exponent};
 use crate::table::{Column, Names, Row, Table};
 
 const MAX_NAME_CHARS: usize = 200;
@@ -133,12 +133,7 @@ fn item_name(row: &Row, item: Column, description: Option<Column>) -> Result<Str
 
 fn name(row: &Row, column: Column) -> Result<String, ImportError> {
     let cell = row.filled(column)?;
-    let is_digits = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','));
-    if cell.split_once("E+").is_some_and(|(digits, exponent)| is_digits(digits) && is_digits(exponent)) {
-        return Err(
-            row.error_in(column, format!("a spreadsheet has cut a long number to {cell}: format the column as text"))
-        );
-    }
+    refuse_exponent(row, column)?;
     if order_key(cell).is_empty() {
         return Err(row.error_in(column, format!("{cell:?} has no letter or digit")));
     }

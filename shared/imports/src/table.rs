@@ -10,6 +10,8 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const MAX_TITLE_ROWS: usize = 50;
 const MAX_ROWS: usize = 200_000;
 const MAX_COLUMNS: usize = 500;
+/// Of a last row that only adds up the others.
+const SUM_LABELS: [&str; 5] = ["total", "grandtotal", "sum", "summe", "gesamt"];
 
 /// What a column may be called, in any case and spacing. The first is its name in messages and in the manual.
 pub type Names = &'static [&'static str];
@@ -55,6 +57,7 @@ impl Table {
             }
             rows.push(row);
         }
+        rows.pop_if(|row| row.is_sum());
         let last = rows.last().ok_or(ImportError::Empty)?;
         if last.cells.iter().next_back().is_some_and(|cell| cell.contains('\n')) && !text.trim_end().ends_with('"') {
             return Err(last.error("a quote is opened here and never closed"));
@@ -112,6 +115,12 @@ impl Row {
 
     pub fn error_in(&self, column: Column, cause: impl std::fmt::Display) -> ImportError {
         self.error(format!("column {}: {cause}", column.name))
+    }
+
+    fn is_sum(&self) -> bool {
+        let mut filled = self.cells().filter(|cell| !cell.is_empty());
+        filled.next().is_some_and(|label| SUM_LABELS.contains(&fold(label).as_str()))
+            && filled.all(|cell| !cell.contains(char::is_alphabetic))
     }
 
     fn has(&self, names: Names) -> bool {

@@ -50,7 +50,8 @@ fn what_cannot_be_an_order_is_refused_with_its_row() {
         ("O;Elbe AG;$;A;;1;9;19", "row 2: column currency: \"$\" is no currency code"),
         ("O;Elbe AG;EUR;A;;-1;9;19", "row 2: the quantity and the price must not be negative"),
         ("O;Elbe AG;EUR;A;;999999999;999999999;19", "row 2: quantity x price is more than"),
-        ("O;Elbe AG;EUR;4,00638E+12;;1;9;19", "row 2: column item: a spreadsheet has cut a long number"),
+        ("O;Elbe AG;EUR;4,00638E+12;;1;9;19", "row 2: column item: a spreadsheet may have cut digits"),
+        ("O;Elbe AG;EUR;A;;1;1,96E+04;19", "row 2: column unit_price: a spreadsheet may have cut digits"),
         ("O;Elbe AG;EUR;A;;1;9;19\nO;Saale AG;EUR;B;;1;9;19", "row 3: row 2 gives order O another vendor"),
         ("O;Elbe AG;EUR;A;;1;9;19;1\nO;Elbe AG;EUR;A;;1;8;19;2", "row 3: row 2 has A on order O at another price"),
     ] {

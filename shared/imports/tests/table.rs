@@ -27,6 +27,7 @@ fn a_file_as_spreadsheets_save_it_reads_like_the_clean_one() {
         CLEAN.replace(',', " , ").replace("unit_price", "Unit Price").replace("order", "PO Number"),
         CLEAN.lines().map(|line| line.split(',').rev().collect::<Vec<_>>().join("|") + "\n").collect(),
         CLEAN.repeat(2),
+        format!("{CLEAN}Total,,,,,2030,,"),
     ];
     let clean = orders(CLEAN.as_bytes()).unwrap();
     assert_eq!((clean.len(), clean[1].item.as_str(), clean[1].unit_price.to_string()), (2, "0042", "1234.5".into()));
