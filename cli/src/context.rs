@@ -9,6 +9,7 @@ use anyhow::{Context as _, Result};
 use countersign_engine::ingest::{ReaderName, Readers};
 use countersign_engine::policy::PolicyChange;
 use countersign_engine::{Books, Engine};
+use countersign_model::ModelName;
 use countersign_ocr::Ocr;
 use countersign_rules::ids::TenantId;
 use countersign_rules::policy::Policy;
@@ -33,13 +34,16 @@ pub struct Context {
     /// Set the tenant's policy [default: policy.toml, without --tenant and --stack]
     #[arg(long, global = true, value_name = "FILE")]
     policy: Option<PathBuf>,
+    /// openai:MODEL or bedrock:MODEL, to advise on order exceptions; a second one is the fallback
+    #[arg(long = "chooser", global = true, value_name = "MODEL")]
+    choosers: Vec<ModelName>,
 }
 
 impl Context {
     /// Opens the tenant's books, and sets its policy if one is given.
     pub async fn books(&self) -> Result<Books> {
         let policy = self.policy_file().map(|path| read_policy(path).map(|policy| (path, policy))).transpose()?;
-        let books = self.engine().await?.books(&self.tenant()?);
+        let books = self.engine().await?.with_choosers(&self.choosers).await?.books(&self.tenant()?);
         if let Some((path, policy)) = policy {
             let change = books.set_policy(&policy).await.with_context(|| path.display().to_string())?;
             let (tenant, path) = (books.tenant(), path.display());

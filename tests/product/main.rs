@@ -4,4 +4,8 @@
 mod command;
 mod first_run;
 mod invoice;
+#[allow(dead_code)]
+#[path = "../../shared/model/tests/server.rs"]
+mod model_server;
 mod month_end;
+mod orders;

@@ -56,6 +56,11 @@ pub enum Event {
     Rechecked,
     /// An earlier bill of the same account came late, or was reversed.
     Reaudited,
+    /// A model was asked for the recommendation.
+    Advised {
+        /// Of each conversation.
+        traces: FileHash,
+    },
     Corrected(Signature),
     Approved(Signature),
     Rejected(Signature),
@@ -76,7 +81,7 @@ impl Event {
     /// `None` for what the policy did alone.
     pub fn signature(&self) -> Option<&Signature> {
         match self {
-            Self::Received { .. } | Self::Rechecked | Self::Reaudited => None,
+            Self::Received { .. } | Self::Rechecked | Self::Reaudited | Self::Advised { .. } => None,
             Self::Corrected(signature)
             | Self::Approved(signature)
             | Self::Rejected(signature)
@@ -94,6 +99,7 @@ impl fmt::Display for Event {
             Self::Received { .. } => "Received",
             Self::Rechecked => "Rechecked",
             Self::Reaudited => "Audited again",
+            Self::Advised { .. } => "Advised",
             Self::Corrected(_) => "Corrected",
             Self::Approved(_) => "Approved",
             Self::Rejected(_) => "Rejected",

@@ -33,6 +33,7 @@ mod vendors;
 use std::sync::Arc;
 use std::time::Duration;
 
+use countersign_model::Model;
 use countersign_rules::ids::TenantId;
 use countersign_store::{Records, Store, StoreError};
 use jiff::Timestamp;
@@ -50,6 +51,7 @@ pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
 pub struct Engine {
     store: Store,
     clock: Clock,
+    choosers: Arc<[Model]>,
 }
 
 impl Engine {
@@ -58,7 +60,7 @@ impl Engine {
     }
 
     pub fn with_clock(store: Store, clock: Clock) -> Self {
-        Self { store, clock }
+        Self { store, clock, choosers: Arc::new([]) }
     }
 
     pub fn store(&self) -> &Store {

@@ -12,7 +12,7 @@ use crate::change::Change;
 use crate::document::DocumentRecord;
 use crate::ingest::{Evidence, Readers, Sheet};
 use crate::tasks::Task;
-use crate::{Books, EngineError, until_settled};
+use crate::{Books, EngineError, orders, until_settled};
 
 /// A model that fails on a document every time must not be paid for on every schedule.
 const MAX_ROUNDS: u32 = 3;
@@ -33,9 +33,12 @@ impl Task {
     pub fn awaits(&self) -> Vec<Awaited> {
         let awaited = |code: &Code| match code {
             Code::NoRate => Some(Awaited::Rate),
-            Code::UnknownOrder | Code::UnorderedItem | Code::PriceVariance | Code::QuantityVariance => {
-                Some(Awaited::Order)
-            }
+            Code::UnknownOrder
+            | Code::UnorderedItem
+            | Code::PriceVariance
+            | Code::QuantityVariance
+            | Code::TaxVariance
+            | Code::WrongVendor => Some(Awaited::Order),
             Code::OverLimit if self.cites_order => Some(Awaited::Order),
             Code::AmbiguousDate | Code::AmbiguousCurrency => Some(Awaited::Vendor),
             Code::ReaderFailed => Some(Awaited::Reader),
@@ -71,7 +74,10 @@ impl Books {
             Some(readers) => self.read_again(&task.id, readers).await?,
             None => None,
         };
-        until_settled(|| self.try_recheck(&task.id, reread.as_ref())).await
+        let Some(record) = until_settled(|| self.try_recheck(&task.id, reread.as_ref())).await? else {
+            return Ok(None);
+        };
+        Ok(Some(orders::ask_choosers(self, record, None).await))
     }
 
     async fn try_recheck(

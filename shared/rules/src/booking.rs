@@ -48,7 +48,9 @@ pub enum Refusal {
     NoRate(Currency),
     #[error("the same purchase is booked as document {}; approve this one only as a separate purchase", .0.short())]
     AlreadyBooked(DocumentId),
-    #[error("it has no order to be adjusted to")]
+    #[error(
+        "no short payment is possible now: its order covers all of it or none of it, or cannot be compared with it"
+    )]
     NothingToAdjust,
     #[error("it deducts no deposit that leaves a rest to book")]
     NoRest,

@@ -46,7 +46,7 @@ impl Books {
         if decided.is_err() {
             give_back(&lease).await;
         }
-        decided.map(|record| Ingested { record, repeat: false })
+        Ok(Ingested { record: orders::ask_choosers(self, decided?, upload.deadline).await, repeat: false })
     }
 
     /// Stores the reading and decides nothing, so that a folder can be read in parallel and still

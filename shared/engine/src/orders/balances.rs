@@ -10,6 +10,7 @@ use countersign_rules::orders::{Order, OrderFacts, order_key};
 use countersign_store::{Record, StoreError, Transaction, key_part};
 use serde::{Deserialize, Serialize};
 
+use super::precedents;
 use crate::document::DocumentRecord;
 use crate::policy::ONLY;
 use crate::vendors;
@@ -91,10 +92,19 @@ pub(crate) async fn bill(
         write(transaction, order).await?;
     }
     if booking.terms.extent == Extent::Adjusted {
-        let note = |supplier: &mut Supplier| supplier.paid_short.extend([record.id.clone()]);
-        transaction.update(&vendors::key(&booking.entry.vendor), note).await?;
+        note_paid_short(transaction, &booking.entry.vendor, &record.id).await?;
     }
     Ok(())
+}
+
+pub(super) async fn note_paid_short(
+    transaction: &mut Transaction,
+    vendor: &str,
+    invoice: &DocumentId,
+) -> Result<(), StoreError> {
+    transaction
+        .update(&vendors::key(vendor), |supplier: &mut Supplier| supplier.paid_short.extend([invoice.clone()]))
+        .await
 }
 
 pub(crate) async fn unbill(
@@ -111,7 +121,7 @@ pub(crate) async fn unbill(
         let forget = |supplier: &mut Supplier| supplier.paid_short.retain(|id| *id != record.id);
         transaction.update(&vendors::key(&booking.entry.vendor), forget).await?;
     }
-    Ok(())
+    precedents::forget(transaction, record).await
 }
 
 async fn billed_order(

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::money::{Currency, round};
 use crate::names::{fold, same_vendor};
 
-/// As JSON. It leaves room in DynamoDB's 400 KB for the billed quantities to grow.
+/// As JSON. Each invoice rewrites its whole order, and keeps a copy in its audit record.
 pub const MAX_ORDER_BYTES: usize = 300_000;
 
 /// What stays the same between two spellings of an order's or a delivery's number.
