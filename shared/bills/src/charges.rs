@@ -3,12 +3,13 @@
 use countersign_rules::page::Region;
 use countersign_rules::proposal::Printed;
 use countersign_rules::telecom::PrintedCharge;
-use countersign_rules::telecom::words::{Label, TAX};
+use countersign_rules::telecom::words::{Label, PLAN, TAX};
 use rust_decimal::Decimal;
 
 use crate::fields::{Field, Kind, joined};
 use crate::table::{Column, Role, Table};
 use crate::usage::Use;
+use crate::words::{LINE, NUMBER};
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -18,6 +19,8 @@ pub struct Entry {
     pub amount: Decimal,
     pub printed: Printed,
     pub is_total: bool,
+    /// Where the phone number starts, if it stands in the same row.
+    pub number_left: Option<i32>,
 }
 
 impl Entry {
@@ -29,6 +32,7 @@ impl Entry {
             start: words.first().unwrap_or(&figure).region,
             amount: figure.money()?,
             printed: figure.printed(),
+            number_left: None,
             description,
         })
     }
@@ -56,7 +60,27 @@ pub fn sums<'a>(entries: impl IntoIterator<Item = &'a Entry> + Clone) -> [Decima
 }
 
 fn is_amount(field: &Field, uses: &[Use]) -> bool {
-    field.money().is_some() && uses.iter().all(|used| used.printed.region != Some(field.region))
+    field.money().is_some() && !is_use(field, uses)
+}
+
+fn is_use(field: &Field, uses: &[Use]) -> bool {
+    uses.iter().any(|used| used.printed.region == Some(field.region))
+}
+
+/// In a row with a charge, what the description says of data is what was bought, not what was used.
+pub fn keep_plain_uses(uses: &mut Vec<Use>, row: &[Field], columns: &[&Column]) {
+    let is_cost = |field: &Field| is_amount(field, uses) && field.money().is_some_and(|amount| !amount.is_zero());
+    let Some(cost) = row.iter().rposition(is_cost) else { return };
+    let has_both = uses.windows(2).any(|pair| pair[0].measure != pair[1].measure);
+    let is_title = has_both && row.iter().any(|field| field.kind == Kind::LongNumber);
+    let is_plain = |(at, field): &(usize, &Field)| {
+        *at > cost
+            || field.money().is_some()
+            || is_title && field.is_words() && !field.label.has(PLAN)
+            || columns.get(*at).is_some_and(|column| column.role == Role::Use)
+    };
+    let kept: Vec<Region> = row.iter().enumerate().filter(is_plain).map(|(_, field)| field.region).collect();
+    uses.retain(|used| used.printed.region.is_some_and(|region| kept.contains(&region)));
 }
 
 /// Outside a table: a label and its amount, or several such pairs side by side.
@@ -66,7 +90,9 @@ pub fn in_plain_row(row: &[Field], uses: &[Use]) -> Vec<Entry> {
     for (at, field) in row.iter().enumerate() {
         // A unit price is followed by more figures, and no new label.
         let is_last = !row[at + 1..].iter().take_while(|next| !next.is_words()).any(|next| next.money().is_some());
-        if field.kind == Kind::Text {
+        let labels_number = row.get(at + 1).is_some_and(|next| next.kind == Kind::LongNumber)
+            && field.label.words().all(|word| [LINE, NUMBER].iter().any(|list| Label::new(word).has(list)));
+        if field.kind == Kind::Text && !labels_number && !is_use(field, uses) {
             words.push(field);
         } else if is_amount(field, uses) && is_last {
             entries.extend(Entry::new(&std::mem::take(&mut words), "", field));

@@ -149,7 +149,12 @@ fn role_of(heading: &str, label: &Label) -> Role {
         || label.has(RATE) && !label.has("month")
     {
         Role::Ignored
-    } else if is_use && !is_money && (has_unit || !label.has(OVERAGE)) && !label.has(PLAN) {
+    } else if is_use
+        && !is_money
+        && (has_unit || !label.has(OVERAGE))
+        && !label.has(PLAN)
+        && (has_unit || !label.has("date|dates"))
+    {
         Role::Use
     } else if label.is_total() {
         Role::Total

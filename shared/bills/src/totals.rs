@@ -1,5 +1,7 @@
 //! What the bill's own sums say about its structure. No charge is dropped because a sum fails.
 
+use std::collections::HashSet;
+
 use countersign_rules::proposal::Printed;
 use countersign_rules::telecom::PrintedCharge;
 use rust_decimal::Decimal;
@@ -36,51 +38,70 @@ pub fn drop_overview(lines: &mut [Line]) {
 
 /// The subtotal, and the loose amounts that are charges on the account and not a summary of the lines.
 pub fn reconcile(lines: &[Line], loose: &[Loose]) -> (Option<Printed>, Vec<PrintedCharge>) {
-    let of_lines = sums(lines.iter().flat_map(Line::entries));
-    let entries = || loose.iter().map(|loose| &loose.entry);
-    let is_charge = |entry: &&Entry| {
-        !entry.is_total
-            && !entry.is_tax()
-            && !entry.label().has(BALANCE)
-            && !of_lines.contains(&entry.amount)
-            && !entry.amount.is_zero()
+    let summary = Summary {
+        of_lines: sums(lines.iter().flat_map(Line::entries)),
+        taxes: loose.iter().map(|loose| &loose.entry).filter(|entry| entry.is_tax()).map(|tax| tax.amount).collect(),
+        loose,
     };
-    let part = |in_details: bool| {
-        loose.iter().filter(move |loose| loose.in_details == in_details).map(|loose| &loose.entry).filter(is_charge)
-    };
-    let of_account = |entry: &&Entry| entry.label().has(WHOLE_BILL) || entry.amount.is_sign_negative();
-    let readings: [Vec<&Entry>; 4] = [
-        part(true).collect(),
-        part(false).collect(),
-        part(true).filter(of_account).collect(),
-        part(false).filter(of_account).collect(),
-    ];
-
-    let taxes: Vec<Decimal> = entries().filter(|entry| entry.is_tax()).map(|entry| entry.amount).collect();
-    let makes_a_total = |net: Decimal| {
-        let runs = (0..taxes.len()).flat_map(|first| {
-            taxes[first..].iter().take(MAX_TAX_ROWS).scan(net, |sum, tax| Some(*sum + tax).inspect(|next| *sum = *next))
-        });
-        let mut grosses = runs.chain([net]);
-        grosses.any(|gross| entries().any(|entry| entry.amount == gross))
-    };
-    let adds_up = |charges: &Vec<&Entry>| {
-        !charges.is_empty() && of_lines.iter().any(|of_lines| makes_a_total(of_lines + sum(charges.iter().copied())))
-    };
-    let account = readings.into_iter().find(adds_up).unwrap_or_default();
-
-    let net = of_lines[0] + sum(account.iter().copied());
-    let has_amount =
-        |amount: Decimal| entries().filter(move |entry| entry.amount == amount && !entry.label().has(BALANCE));
-    let named =
-        |list: &'static str| entries().filter(move |entry| entry.label().has(list)).max_by_key(|entry| entry.amount);
-    let is_of_one_line =
-        |entry: &&Entry| lines.len() > 1 && lines.iter().any(|line| entry.amount <= sum(line.entries()));
-    let subtotal = [net, of_lines[0], of_lines[1]]
-        .into_iter()
-        .flat_map(has_amount)
-        .next()
-        .or_else(|| named(SUBTOTAL).filter(|entry| !is_of_one_line(entry)))
-        .or_else(|| named(SERVICE_CHARGES).filter(|_| !makes_a_total(net)));
+    let account = summary.account_charges();
+    let subtotal = summary.subtotal(lines, sum(account.iter().copied()));
     (subtotal.map(|entry| entry.printed.clone()), account.into_iter().map(Entry::charge).collect())
+}
+
+struct Summary<'a> {
+    /// Without and with the lines' own taxes.
+    of_lines: [Decimal; 2],
+    taxes: Vec<Decimal>,
+    loose: &'a [Loose],
+}
+
+impl<'a> Summary<'a> {
+    fn entries(&self) -> impl Iterator<Item = &'a Entry> + use<'a> {
+        self.loose.iter().map(|loose| &loose.entry)
+    }
+
+    /// What `net` comes to with no tax, and with each run of tax rows.
+    fn grosses(&self, net: Decimal) -> HashSet<Decimal> {
+        let count = self.taxes.len();
+        let runs = (0..count).flat_map(|first| (first..count).take(MAX_TAX_ROWS).map(move |last| first..=last));
+        runs.map(|run| net + self.taxes[run].iter().sum::<Decimal>()).chain([net]).collect()
+    }
+
+    fn is_printed_with_tax(&self, net: Decimal) -> bool {
+        let grosses = self.grosses(net);
+        self.entries().any(|entry| grosses.contains(&entry.amount))
+    }
+
+    /// They may be listed after the lines, or only in the summary before them.
+    fn account_charges(&self) -> Vec<&'a Entry> {
+        let restated = self.of_lines.map(|sum| self.grosses(sum));
+        let is_charge = |entry: &&Entry| {
+            let is_sum = entry.is_total || restated.iter().any(|sums| sums.contains(&entry.amount));
+            !is_sum && !entry.is_tax() && !entry.label().has(BALANCE) && !entry.amount.is_zero()
+        };
+        let readings = [(true, false), (false, false), (true, true), (false, true)].map(|(in_details, named_only)| {
+            let part = self.loose.iter().filter(|loose| loose.in_details == in_details).map(|loose| &loose.entry);
+            let is_named = |entry: &&Entry| entry.label().has(WHOLE_BILL) || entry.amount.is_sign_negative();
+            part.filter(is_charge).filter(|entry| !named_only || is_named(entry)).collect::<Vec<_>>()
+        });
+        let adds_up = |charges: &Vec<&Entry>| {
+            let extra = sum(charges.iter().copied());
+            !charges.is_empty() && self.of_lines.iter().any(|of_lines| self.is_printed_with_tax(of_lines + extra))
+        };
+        readings.into_iter().find(adds_up).unwrap_or_default()
+    }
+
+    /// One that differs from the charges is given too, so that the reviewer sees both figures.
+    fn subtotal(&self, lines: &[Line], of_account: Decimal) -> Option<&'a Entry> {
+        let net = self.of_lines[0] + of_account;
+        let equal = |amount| self.entries().find(|entry| entry.amount == amount && !entry.label().has(BALANCE));
+        let named = |list| self.entries().filter(|entry| entry.label().has(list)).max_by_key(|entry| entry.amount);
+        let is_of_one_line =
+            |entry: &&Entry| lines.len() > 1 && lines.iter().any(|line| entry.amount <= sum(line.entries()));
+        std::iter::once(net)
+            .chain(self.of_lines)
+            .find_map(equal)
+            .or_else(|| named(SUBTOTAL).filter(|entry| !is_of_one_line(entry)))
+            .or_else(|| named(SERVICE_CHARGES).filter(|_| !self.is_printed_with_tax(net)))
+    }
 }

@@ -2,12 +2,12 @@
 
 use countersign_rules::proposal::Printed;
 use countersign_rules::telecom::figures::{data_unit, word_after};
-use countersign_rules::telecom::words::{ABROAD, ALLOWANCE, DATA, Label, OVERAGE, PLAN, TOTAL, USAGE, VOICE};
+use countersign_rules::telecom::words::{ABROAD, ALLOWANCE, DATA, Label, OVERAGE, PART_OF, PLAN, TOTAL, USAGE, VOICE};
 use countersign_rules::text::amount;
 
 use crate::fields::{Field, Kind};
 use crate::table::{Column, Role};
-use crate::words::{MESSAGES, MINUTES, PART_OF};
+use crate::words::{MESSAGES, MINUTES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {

@@ -2,6 +2,7 @@
 
 use countersign_rules::telecom::words::{Label, ONE_OFF, PART_MONTH};
 use countersign_rules::telecom::{NumberIndex, Period};
+use rust_decimal::Decimal;
 
 use crate::charges::{self, Entry, sum, sums};
 use crate::fields::{Field, Fields, Kind, Sheet};
@@ -9,6 +10,9 @@ use crate::lines::{Line, Numbers};
 use crate::table::{Column, Role, Table};
 use crate::usage;
 use crate::words::{BALANCE, CARRIED, LINE, SERVICE_CHARGES, SUBTOTAL, WHOLE_BILL};
+
+/// From this many lines on, an amount that equals all charges before it is their sum, whatever its label.
+const MIN_LINES_TO_SUM: usize = 3;
 
 /// An amount that belongs to no phone line.
 pub struct Loose {
@@ -28,6 +32,7 @@ pub fn walk(sheet: &Sheet) -> (Vec<Line>, Vec<Loose>) {
         across: Vec::new(),
         stretch: None,
         stretches: 0,
+        billed: Decimal::ZERO,
         one_off_heading: None,
     };
     let mut at = 0;
@@ -48,8 +53,6 @@ pub fn walk(sheet: &Sheet) -> (Vec<Line>, Vec<Loose>) {
 struct Stretch {
     line: usize,
     charges: Vec<Entry>,
-    /// The first charge stands in the row of the number.
-    starts_beside_number: bool,
     /// A total has ended its charges. Its use may still follow.
     is_summed: bool,
 }
@@ -65,6 +68,8 @@ struct Walk<'a> {
     across: Vec<(&'a Field, Option<usize>)>,
     stretch: Option<Stretch>,
     stretches: usize,
+    /// The sum of the stretches that have ended.
+    billed: Decimal,
     /// Such as `One-time charges`. It says more about the rows under it than they do.
     one_off_heading: Option<&'a str>,
 }
@@ -100,7 +105,7 @@ impl<'a> Walk<'a> {
             [] if !has_figures => self.words(row),
             [] => {}
         }
-        self.figures(at, !numbers.is_empty());
+        self.figures(at, numbers.first().map(|number| row[*number].region.left));
     }
 
     fn numbers_in(&self, at: usize) -> Vec<usize> {
@@ -127,7 +132,7 @@ impl<'a> Walk<'a> {
             return;
         }
         self.end_stretch();
-        self.stretch = Some(Stretch { line, charges: Vec::new(), starts_beside_number: false, is_summed: false });
+        self.stretch = Some(Stretch { line, charges: Vec::new(), is_summed: false });
         if !has_figures {
             self.one_off_heading = None;
             self.table = self.table.take().filter(|table| table.has_row_per_charge() || table.has(Role::Number));
@@ -137,7 +142,8 @@ impl<'a> Walk<'a> {
     fn end_stretch(&mut self) {
         let Some(stretch) = self.stretch.take() else { return };
         self.stretches += 1;
-        let charges = without_groups(&stretch.charges, stretch.starts_beside_number);
+        let charges = without_groups(&stretch.charges);
+        self.billed += sum(charges.iter().copied());
         let charged = charges.into_iter().filter(|charge| !charge.amount.is_zero());
         self.lines[stretch.line].charges.extend(charged.map(|charge| (self.stretches, charge.clone())));
     }
@@ -161,10 +167,11 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn figures(&mut self, at: usize, is_numbered: bool) {
-        let row = &self.sheet.rows[at];
+    fn figures(&mut self, at: usize, number_left: Option<i32>) {
+        let (row, is_numbered) = (&self.sheet.rows[at], number_left.is_some());
         let columns: Option<Vec<&Column>> = self.table.as_ref().map(|table| table.columns_of(row));
         let mut uses = usage::in_row(row, columns.as_deref());
+        charges::keep_plain_uses(&mut uses, row, columns.as_deref().unwrap_or_default());
         let entries = match self.table.as_ref().zip(columns.as_deref()) {
             Some((table, columns)) if table.has_row_per_charge() => {
                 charges::in_charge_row(row, columns, &uses).into_iter().collect()
@@ -174,26 +181,19 @@ impl<'a> Walk<'a> {
             }
             _ => charges::in_plain_row(row, &uses),
         };
-        // What a charge's description says of data is what was bought, not what was used.
-        if entries.iter().any(|entry| !entry.amount.is_zero() && !entry.is_total) {
-            let under_use = |(field, column): (&Field, &&Column)| (column.role == Role::Use).then_some(field.region);
-            let kept: Vec<_> = row.iter().zip(columns.iter().flatten()).filter_map(under_use).collect();
-            uses.retain(|used| used.printed.region.is_some_and(|region| kept.contains(&region)));
-        }
         let in_table_of_lines = self.table.as_ref().is_some_and(|table| table.has(Role::Number));
         let sums_table = in_table_of_lines && !is_numbered && row[0].label.is_total();
         if let Some(stretch) = self.stretch.as_ref().filter(|_| !sums_table) {
             self.lines[stretch.line].uses.extend(uses);
         }
         for entry in entries {
-            let entry = self.with_row_above(entry, at, is_numbered);
-            self.file(entry, is_numbered);
+            self.file(if is_numbered { Entry { number_left, ..entry } } else { self.with_row_above(entry, at) });
         }
     }
 
     /// A description may start in the row above its amount.
-    fn with_row_above(&self, entry: Entry, at: usize, is_numbered: bool) -> Entry {
-        let above = at.checked_sub(1).map(|above| &self.sheet.rows[above][..]).filter(|_| !is_numbered);
+    fn with_row_above(&self, entry: Entry, at: usize) -> Entry {
+        let above = at.checked_sub(1).map(|above| &self.sheet.rows[above][..]);
         let is_rest = entry.description.chars().next().is_none_or(|first| !first.is_uppercase());
         match above {
             Some([first])
@@ -211,8 +211,8 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn file(&mut self, mut entry: Entry, is_numbered: bool) {
-        let label = entry.label();
+    fn file(&mut self, mut entry: Entry) {
+        let (label, is_numbered) = (entry.label(), entry.number_left.is_some());
         if label.has(CARRIED) && label.words().count() <= 4 {
             return;
         }
@@ -220,9 +220,12 @@ impl<'a> Walk<'a> {
             self.table.iter().flat_map(|table| &table.columns).find(|column| column.role == Role::Number);
         let Some(stretch) = &mut self.stretch else { return self.set_loose(entry) };
         let is_of_all = !is_numbered && !stretch.charges.is_empty() && entry.amount >= sum(&stretch.charges);
-        entry.is_total |= is_of_all && label.has(SERVICE_CHARGES);
+        let sums_all = self.lines.len() >= MIN_LINES_TO_SUM
+            && entry.amount == self.billed + sum(&stretch.charges)
+            && !self.billed.is_zero();
+        entry.is_total |= is_of_all && (sums_all || label.has(SERVICE_CHARGES) || label.has(SUBTOTAL));
         if entry.is_total {
-            let charges = without_groups(&stretch.charges, stretch.starts_beside_number);
+            let charges = without_groups(&stretch.charges);
             let sums_line = sums(charges.iter().copied()).contains(&entry.amount);
             let is_part = label.has(SUBTOTAL) || label.words().count() > 1 && !label.has(LINE) && !label.has("for");
             if is_numbered || sums_line && !is_part {
@@ -233,7 +236,7 @@ impl<'a> Walk<'a> {
             }
             return self.set_loose(entry);
         }
-        let is_under_numbers = stretch.starts_beside_number
+        let is_under_numbers = stretch.charges.first().is_some_and(|first| first.number_left.is_some())
             && number_column
                 .is_some_and(|column| entry.start.left < column.region.right && column.region.left < entry.start.right);
         let is_of_account =
@@ -244,7 +247,6 @@ impl<'a> Walk<'a> {
         if let Some(heading) = self.one_off_heading {
             entry.description = format!("{heading}: {}", entry.description);
         }
-        stretch.starts_beside_number |= is_numbered && stretch.charges.is_empty();
         stretch.charges.push(entry);
     }
 
@@ -303,15 +305,16 @@ fn is_rest_of_description(field: &Field, sheet: &Sheet) -> bool {
 }
 
 /// Leaves out a row that only sums the indented rows under it, or a section's title that carries its total.
-fn without_groups(charges: &[Entry], starts_beside_number: bool) -> Vec<&Entry> {
+fn without_groups(charges: &[Entry]) -> Vec<&Entry> {
     let is_group = |at: usize| {
         let (head, rest) = (&charges[at], &charges[at + 1..]);
         let indent = |member: &Entry| (member.start.left - head.start.left) * 2;
-        let is_title = at == 0
-            && starts_beside_number
-            && rest.first().is_some_and(|next| indent(next).abs() > head.start.height());
+        let stands_apart = |(number_left, next): (i32, &Entry)| {
+            next.number_left.is_none() && (head.start.left < number_left || indent(next).abs() > head.start.height())
+        };
+        let is_title = at == 0 && head.number_left.zip(rest.first()).is_some_and(stands_apart);
         if is_title {
-            return sums(without_groups(rest, false)).contains(&head.amount) && rest[0].description != head.description;
+            return sums(without_groups(rest)).contains(&head.amount) && rest[0].description != head.description;
         }
         let members = rest.iter().take_while(|member| indent(member) > head.start.height()).count();
         (1..=members).any(|count| sum(&rest[..count]) == head.amount) && rest[0].description != head.description

@@ -22,7 +22,6 @@ pub const DATE: &str = "date|dates|period|from|to|datum|zeitraum|von|bis|periode
 pub const CALL_LIST: &str = "called|dialled|dialed|destination|time|ziel*|uhrzeit|heure|hora";
 pub const MESSAGES: &str = "sms|mms|text|texts|message*|msgs|nachrichten";
 pub const MINUTES: &str = "min|mins|minute*|minut*|mn|h|hr|hrs|hours|std";
-pub const PART_OF: &str = "of|von|sur|de|di|van";
 
 /// What an earlier bill left, and what is to pay: never one of this period's charges.
 pub const BALANCE: &str = "balance|previous bill|last bill|payment received|payments|payment thank|paid|due|to pay|payable|\

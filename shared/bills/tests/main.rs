@@ -68,7 +68,8 @@ layouts!(
     grouped_with_line_taxes,
     leaders_and_account_charges,
     tables_by_category,
-    plan_named_in_a_column
+    plan_named_in_a_column,
+    use_beside_charges
 );
 
 #[test]

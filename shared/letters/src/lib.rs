@@ -12,7 +12,7 @@ mod wording;
 
 use countersign_rules::document::Document;
 use countersign_rules::money::Money;
-use countersign_rules::telecom::{Audit, Contract, Finding};
+use countersign_rules::telecom::{Audit, Contract, Finding, MB_PER_GB};
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 
@@ -21,7 +21,7 @@ pub use pdf::PdfError;
 pub use wording::{INSTRUCTIONS, Sentence, Wording};
 
 pub const LETTER_FILES: [&str; 2] = ["letter.md", "letter.pdf"];
-pub const SUMMARY_FILES: [&str; 2] = ["summary.md", "summary.pdf"];
+const SUMMARY_FILES: [&str; 2] = ["summary.md", "summary.pdf"];
 
 /// A bill, with the contract that it was audited against.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +49,11 @@ pub fn files(bill: Audited<'_>, wording: &Wording) -> Result<Vec<File>, PdfError
 }
 
 impl<'a> Audited<'a> {
+    pub fn file_names(self) -> Vec<&'static str> {
+        let letter = self.errors().next().map(|_| LETTER_FILES);
+        letter.into_iter().flatten().chain(SUMMARY_FILES).collect()
+    }
+
     /// The credit to ask of the carrier, before tax.
     pub fn recoverable(self) -> Money {
         self.money(self.errors().map(|finding| finding.amount).sum())
@@ -103,7 +108,6 @@ fn counted(count: usize, noun: &str) -> String {
 
 /// Enough decimals to tell an idle line from an unused one.
 fn data(mb: Decimal) -> String {
-    use countersign_rules::telecom::MB_PER_GB;
     if mb < MB_PER_GB {
         format!("{} MB", mb.round_dp(1).normalize())
     } else {

@@ -75,7 +75,7 @@ impl Wording {
         Ok(Self(draft.into_iter().map(|sentence| (sentence.name, sentence.text)).collect()))
     }
 
-    pub(crate) fn sentence(&self, bill: Audited<'_>, finding: &Finding) -> String {
+    pub fn sentence(&self, bill: Audited<'_>, finding: &Finding) -> String {
         let (name, template) = TEMPLATES[kind(finding)];
         let values = values(bill, finding);
         let fill = |placeholder: &str| values.get(placeholder.rsplit('.').next()?).cloned();

@@ -9,9 +9,9 @@ use super::cell::Cell;
 use super::figures::{data_mb, data_unit, is_dash, minutes, word_after};
 use super::numbers::NumberIndex;
 use super::period::Period;
-use super::words::{ALLOWANCE, Label, VOICE};
+use super::words::{ALLOWANCE, Label, PART_OF, VOICE};
 use crate::page::Witness;
-use crate::text::amount::{self, Notation};
+use crate::text::amount::{self, Notation, Numeral};
 
 /// A cell with what explains it.
 struct Place<'a> {
@@ -23,6 +23,46 @@ struct Place<'a> {
     /// The cells to its left and right.
     before: String,
     after: String,
+}
+
+/// A number that may be a line's use.
+struct Figure {
+    label: String,
+    number: String,
+    unit: String,
+    /// From the number on, for a time such as `8 h 6 min`.
+    onwards: String,
+}
+
+impl Place<'_> {
+    fn figures(&self) -> Vec<Figure> {
+        let text = if is_dash(&self.cell.text) { "0" } else { self.cell.text.as_str() };
+        let wordy = |text: &String| if text.contains(char::is_numeric) { String::new() } else { text.clone() };
+        let (mut figures, mut from) = (Vec::new(), 0);
+        for Numeral { range, .. } in amount::find(text) {
+            let own = text.get(from..range.start).unwrap_or_default().trim();
+            let label = if own.is_empty() {
+                format!("{} {}", wordy(&self.before), wordy(&self.heading))
+            } else {
+                own.to_owned()
+            };
+            let next = wordy(&self.after);
+            let onwards =
+                format!("{} {}", &text[range.start..], if Label::new(&next).words().count() == 1 { &next } else { "" });
+            // In `5.7 of 10 GB` the unit is printed once.
+            let mut words = onwards.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+            let unit = words.find(|word| !Label::new(word).has(PART_OF)).unwrap_or_default().to_owned();
+            let rest = &text[range.end..];
+            from = text.len() - rest.trim_start().len() + word_after(rest).len();
+            let before = text[..range.start].trim_end();
+            let is_whole =
+                before.ends_with('/') || Label::new(before.rsplit(' ').next().unwrap_or_default()).has(PART_OF);
+            if !is_whole && !Label::new(&label).has(ALLOWANCE) {
+                figures.push(Figure { label, number: text[range].to_owned(), unit, onwards });
+            }
+        }
+        figures
+    }
 }
 
 pub(super) struct Evidence<'a> {
@@ -39,29 +79,21 @@ impl<'a> Evidence<'a> {
     pub(super) fn new(witness: &'a Witness, numbers: &NumberIndex, lines: usize, notation: Notation) -> Self {
         let mut places: Vec<Vec<Place>> = (0..=lines).map(|_| Vec::new()).collect();
         let (mut rows, mut owners, mut headings) = (Vec::<Vec<Cell>>::new(), Vec::new(), Vec::new());
-        let mut follows_heading = false;
         for (page, row) in (1..).zip(&witness.pages).flat_map(|(at, page)| page.rows.iter().map(move |row| (at, row))) {
             let cells = Cell::all(row);
             let named: Vec<_> =
-                cells.iter().filter_map(|cell| Some((cell.clone(), numbers.find_in(cell.words)?))).collect();
-            let is_heading = cells.len() > 1
-                && cells.iter().all(|cell| {
-                    cell.text.contains(char::is_alphabetic)
-                        || cell.text.len() < 4 && !cell.text.contains(char::is_numeric)
-                });
-            let is_heading = is_heading
-                && named.is_empty()
-                && !cells.iter().any(|cell| cell.text.starts_with(char::is_numeric) || has_cents(&cell.text));
-            if is_heading {
-                headings.truncate(if follows_heading { headings.len() } else { 0 });
-                headings.extend(cells.iter().cloned());
-            }
-            follows_heading = is_heading;
+                cells.iter().filter_map(|cell| Some((cell.region, numbers.find_in(cell.words)?))).collect();
             if !named.is_empty() {
                 owners = named;
+            } else if are_headings(&cells) {
+                // Headings may take two rows.
+                if !rows.last().is_some_and(|above| are_headings(above)) {
+                    headings.clear();
+                }
+                headings.extend(cells.iter().cloned());
             }
             for (column, cell) in cells.iter().enumerate() {
-                let owner = owners.iter().max_by_key(|(number, _)| cell.overlap(number.region));
+                let owner = owners.iter().max_by_key(|(number, _)| cell.overlap(*number));
                 let text_at = |column: Option<usize>| column.and_then(|at| cells.get(at)).map(|c| c.text.clone());
                 places[owner.map_or(lines, |(_, line)| *line)].push(Place {
                     cell: cell.clone(),
@@ -113,7 +145,7 @@ impl<'a> Evidence<'a> {
             let text = match own {
                 Some(cell) if cell.region != place.cell.region => cell.text.clone(),
                 _ if says(&place.heading) => place.heading.clone(),
-                _ if says(&self.wrapped(place.row)) => description.to_owned(),
+                _ if says(&(self.wrapped(place.row) + &place.heading)) => description.to_owned(),
                 _ => return None,
             };
             let keys = own.into_iter().chain([&place.cell]).map(|cell| key(place.row, cell));
@@ -132,56 +164,24 @@ impl<'a> Evidence<'a> {
 
     /// The use that `text` stands for, in the page's own unit.
     pub(super) fn data_mb(&self, line: usize, text: &str) -> Option<Decimal> {
-        self.uses(line, text).find_map(|(label, figure)| {
-            let unit = data_unit(&label).map(|(unit, _)| unit);
-            let bare = figure.split_whitespace().take_while(|word| !word.contains(char::is_alphabetic));
-            let in_cell = amount::find(&figure)
-                .first()
-                .and_then(|first| data_unit(word_after(&figure[first.range.end..])))
-                .is_some();
-            let figure =
-                if in_cell { figure.clone() } else { format!("{} {}", bare.collect::<Vec<_>>().join(" "), unit?) };
-            data_mb(&figure, self.notation)
+        self.uses(line, text).find_map(|Figure { label, number, unit, .. }| {
+            let (unit, _) = data_unit(&unit).or_else(|| data_unit(&label).filter(|_| unit.is_empty()))?;
+            data_mb(&format!("{number} {unit}"), self.notation)
         })
     }
 
     pub(super) fn minutes(&self, line: usize, text: &str) -> Option<Decimal> {
-        self.uses(line, text).find_map(|(label, figure)| {
-            let unit = word_after(figure.trim_start_matches(|c: char| !c.is_alphabetic()));
-            let is_voice = Label::new(&format!("{label} {unit}")).has(VOICE) && data_unit(&label).is_none();
-            minutes(&figure, self.notation).filter(|_| is_voice && data_unit(unit).is_none())
+        self.uses(line, text).find_map(|Figure { label, unit, onwards, .. }| {
+            let words = format!("{label} {unit}");
+            minutes(&onwards, self.notation).filter(|_| Label::new(&words).has(VOICE) && data_unit(&words).is_none())
         })
     }
 
-    /// Where the first number of `text` is printed as use: its label, and its cell from the number on.
-    fn uses(&self, line: usize, text: &str) -> impl Iterator<Item = (String, String)> {
-        let wanted = amount::find(text).first().map(|numeral| self.notation.number_of(numeral));
-        let wants_none = wanted.is_none_or(|wanted| wanted.is_zero());
-        self.untaken(Some(line)).flat_map(move |place| {
-            let text = &place.cell.text;
-            let mut found = Vec::new();
-            let mut from = 0;
-            if wants_none && is_dash(text) {
-                found.push((place.heading.clone(), "0".to_owned()));
-            }
-            for numeral in amount::find(text) {
-                let own = &text[from.min(numeral.range.start)..numeral.range.start];
-                let is_word = |text: &str| !text.contains(char::is_numeric);
-                let left = if own.is_empty() && is_word(&place.before) { &place.before } else { own };
-                let right = if numeral.range.end == text.len() && is_word(&place.after) { &place.after } else { "" };
-                let label = format!("{left} {}", if own.is_empty() { place.heading.as_str() } else { "" });
-                let is_allowance = Label::new(&label).has(ALLOWANCE)
-                    || own.trim_end().ends_with('/')
-                    || Label::new(own).words().last().is_some_and(|word| Label::new(word).has("of|von|sur"));
-                if Some(self.notation.number_of(&numeral)) == wanted && !is_allowance {
-                    found.push((label, format!("{} {right}", &text[numeral.range.start..])));
-                }
-                from = numeral.range.end
-                    + text[numeral.range.end..].find(word_after(&text[numeral.range.end..])).unwrap_or(0)
-                    + word_after(&text[numeral.range.end..]).len();
-            }
-            found
-        })
+    /// Wherever the first number of `text` is printed, other than as an allowance or in a charge.
+    fn uses(&self, line: usize, text: &str) -> impl Iterator<Item = Figure> {
+        let value = |text: &str| amount::find(text).first().map(|numeral| self.notation.number_of(numeral));
+        let wanted = value(text).unwrap_or_default();
+        self.untaken(Some(line)).flat_map(Place::figures).filter(move |figure| value(&figure.number) == Some(wanted))
     }
 
     /// As one range, or as two dates that stand apart.
@@ -197,6 +197,12 @@ impl<'a> Evidence<'a> {
         }
         ends.iter().all(|end| apart.iter().any(|row| row.without(&Label::new(end)).is_some()))
     }
+}
+
+fn are_headings(cells: &[Cell]) -> bool {
+    let is_words =
+        |cell: &Cell| !cell.text.starts_with(char::is_numeric) && !is_dash(&cell.text) && !has_cents(&cell.text);
+    cells.len() > 1 && cells.iter().all(is_words)
 }
 
 fn has_cents(text: &str) -> bool {

@@ -16,6 +16,7 @@ pub const TAX: &str = "tax|taxes|vat|gst|hst|pst|qst|surcharge*|regulatory|gover
 pub const USAGE: &str = "usage|used|*verbrauch*|nutzung|genutzt|consomm*|consum*|verbruik*|gebruikt";
 pub const ALLOWANCE: &str = "allowance|included|incl|inclusive|limit|allowed|quota|remaining|left|unused|inklusiv*|rest*|\
     inclus*|incluid*";
+pub const PART_OF: &str = "of|von|sur|de|di|van";
 pub const DATA: &str = "data|daten*|donnees|datos|dati|internet|volume*";
 pub const VOICE: &str = "voice|talk*|call|calls|min|mins|minute*|minut*|airtime|telefonie|sprach*|gesprach*|appels|voix|\
     voz|llamadas|voce|chiamate|bellen|belminuten";
