@@ -1,15 +1,18 @@
 //! `import`: a file is checked as a whole before any of it is stored.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use countersign_engine::Books;
 use countersign_engine::ecb::RatesSource;
 use countersign_engine::recheck::Awaited;
+use countersign_engine::report::Report;
+use countersign_engine::telecom::AuditedAgain;
 use countersign_rules::telecom::Contract;
+use jiff::civil::Date;
 
 use crate::context::{Context, parse_file};
-use crate::output::{count, plain, say};
+use crate::output::{count, documents, plain, say};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -22,8 +25,13 @@ pub enum Command {
     Orders { file: PathBuf },
     /// Delivered quantities, as CSV
     Deliveries { file: PathBuf },
-    /// A telecom contract, as TOML
-    Contract { file: PathBuf },
+    /// A telecom contract, as TOML. The account's booked bills that have no audit yet get one
+    Contract {
+        file: PathBuf,
+        /// Also audit again the bills whose period starts on this day or later, as after mending a typo
+        #[arg(long, value_name = "DATE")]
+        audit_from: Option<Date>,
+    },
 }
 
 pub async fn run(context: &Context, command: Command) -> Result<()> {
@@ -54,16 +62,26 @@ pub async fn run(context: &Context, command: Command) -> Result<()> {
             say(format!("Imported {}; {} changed.", count(rows.len(), "delivery line"), count(changed, "order")))?;
             point_to_recheck(&books, Awaited::Order).await
         }
-        Command::Contract { file } => {
-            let contract = parse_file(&file, |bytes| Ok(Contract::parse(&countersign_imports::text(bytes)?)?))?;
-            let state = if context.books().await?.import_contract(&contract).await? { "imported" } else { "unchanged" };
-            let Contract { carrier, account, lines, .. } = &contract;
-            say(plain(&format!(
-                "The contract with {carrier} for account {account} is {state}: {}.",
-                count(lines.len(), "line")
-            )))
+        Command::Contract { file, audit_from } => contract(context, &file, audit_from).await,
+    }
+}
+
+async fn contract(context: &Context, file: &Path, audit_from: Option<Date>) -> Result<()> {
+    let contract = parse_file(file, |bytes| Ok(Contract::parse(&countersign_imports::text(bytes)?)?))?;
+    let books = context.books().await?;
+    let state = if books.import_contract(&contract).await? { "imported" } else { "unchanged" };
+    let (Contract { carrier, account, .. }, lines) = (&contract, count(contract.lines.len(), "line"));
+    say(plain(&format!("The contract with {carrier} for account {account} is {state}: {lines}.")))?;
+    let mut reports = Vec::new();
+    for bill in books.audit_booked_bills(&contract, audit_from).await? {
+        match bill {
+            AuditedAgain::Done(record) => reports.push(Report::of(&record)),
+            AuditedAgain::Failed(id, why) => {
+                eprintln!("warning: the booked bill {} cannot be audited. {}", id.short(), plain(&why))
+            }
         }
     }
+    documents(&reports, false)
 }
 
 async fn point_to_recheck(books: &Books, fact: Awaited) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The `countersign` command.
 
 mod context;
+mod dispute;
 mod export;
 mod import;
 mod ingest;
@@ -48,6 +49,8 @@ enum Command {
     Reverse(review::ReverseArgs),
     /// Undo a booking and book corrected values, in one step
     Amend(review::AmendArgs),
+    /// Write the dispute letter and the savings summary for a telecom bill
+    Dispute(dispute::Args),
     /// Close the books through a day
     Close(export::CloseArgs),
     /// Write the ledger for a spreadsheet or an accounting program
@@ -70,6 +73,7 @@ async fn main() -> ExitCode {
         Command::Recheck(args) => review::recheck(&context, &args).await,
         Command::Reverse(args) => review::reverse(&context, args).await,
         Command::Amend(args) => review::amend(&context, args).await,
+        Command::Dispute(args) => dispute::run(&context, args).await,
         Command::Close(args) => export::close(&context, &args).await,
         Command::Export(args) => export::run(&context, &args).await,
         Command::Redrive(args) => redrive::run(&context, &args).await,

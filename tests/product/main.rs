@@ -9,3 +9,4 @@ mod invoice;
 mod model_server;
 mod month_end;
 mod orders;
+mod telecom;

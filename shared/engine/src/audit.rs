@@ -54,7 +54,7 @@ pub enum Event {
         fence: FencingToken,
     },
     Rechecked,
-    /// An earlier bill of the same account came late, or was reversed.
+    /// An earlier bill of the same account came late or was reversed, or its contract was imported.
     Reaudited,
     /// A model was asked for the recommendation.
     Advised {

@@ -126,6 +126,10 @@ impl<'a> Change<'a> {
             telecom::audit_later_bills(books, &mut transaction, &record).await?;
         }
         transaction.commit().await?;
+        // The commit stands. What is not written now stays due, for the retried job or the schedule.
+        if moves_books && record.decision.audit.is_some() && books.write_due_disputes().await.is_err() {
+            tracing::warn!(document = %record.id, "the dispute's files are not written yet");
+        }
         Ok(record)
     }
 
@@ -153,6 +157,7 @@ impl<'a> Change<'a> {
             booking,
         };
         ledger::post(transaction, &audit).await?;
+        telecom::note_due(transaction, &audit)?;
         transaction.put(&AuditRecord::key(&record.id, record.revision), &audit)?;
         transaction.put(record.id.as_str(), &record)?;
         Ok(record)

@@ -35,7 +35,7 @@ impl Books {
     pub async fn ingest(&self, upload: &Upload, readers: &Readers) -> Result<Ingested, EngineError> {
         let id = upload.content.id(&self.tenant);
         if let Some(record) = self.records.get(id.as_str()).await? {
-            return Ok(Ingested { record, repeat: true });
+            return self.with_files(record, true).await;
         }
         let lease = self.take_lease(&id).await?;
         let work = async {
@@ -46,7 +46,15 @@ impl Books {
         if decided.is_err() {
             give_back(&lease).await;
         }
-        Ok(Ingested { record: orders::ask_choosers(self, decided?, upload.deadline).await, repeat: false })
+        self.with_files(orders::ask_choosers(self, decided?, upload.deadline).await, false).await
+    }
+
+    /// An audited bill's job ends only once its letter is written, so a job that was cut short is run again.
+    async fn with_files(&self, record: DocumentRecord, repeat: bool) -> Result<Ingested, EngineError> {
+        if record.decision.audit.is_some() {
+            self.write_due_disputes().await?;
+        }
+        Ok(Ingested { record, repeat })
     }
 
     /// Stores the reading and decides nothing, so that a folder can be read in parallel and still
