@@ -6,6 +6,7 @@ use countersign_rules::text::figures::{Figure, Role};
 use countersign_rules::text::sheet::Span;
 use countersign_rules::text::survey::Survey;
 use countersign_rules::text::taxes;
+use countersign_rules::text::words::{Phrase, Term};
 use rust_decimal::Decimal;
 
 use crate::columns::{Column, Columns};
@@ -19,7 +20,11 @@ const MAX_NUMBERS: usize = 6;
 pub fn read(survey: &Survey, summary: &Summary, proposal: &mut Proposal) {
     let end = summary.first_row();
     let heading = (0..end).find(|row| Columns::of(&survey.sheet.rows[*row]).is_some());
-    let first_item = survey.figures.iter().find(|figure| figure.role == Role::Unlabelled).map(Figure::row);
+    let first_item = survey
+        .figures
+        .iter()
+        .find(|figure| figure.role == Role::Unlabelled || !figure.label.is_plain())
+        .map(Figure::row);
     let start = heading.map(|row| row + 1).or(first_item).unwrap_or(end);
     let mut block = Block { survey, columns: None, lines: Vec::new(), adjustments: Vec::new(), is_plain: true };
     block.columns = heading.and_then(|row| Columns::of(&survey.sheet.rows[row]));
@@ -33,6 +38,10 @@ pub fn read(survey: &Survey, summary: &Summary, proposal: &mut Proposal) {
     proposal.lines_complete = !block.lines.is_empty() && (block.is_plain && is_legible || is_confirmed);
     proposal.lines = block.lines.into_iter().map(|(line, _)| line).collect();
     proposal.adjustments.splice(0..0, block.adjustments);
+}
+
+fn opens_with_total(row: &str) -> bool {
+    Phrase::of(row.split_whitespace().next().unwrap_or_default()).has(Term::Total)
 }
 
 struct Block<'a> {
@@ -62,6 +71,8 @@ impl Block<'_> {
                 self.is_plain = false;
             }
             Role::Aside => self.is_plain = false,
+            // "Food total" sums a section, and "Total Care Shampoo" is an item.
+            Role::Total | Role::Subtotal if !is_label && !opens_with_total(&text.text) => self.is_plain = false,
             role if is_label && !matches!(role, Role::Unlabelled | Role::Charge) => self.is_plain = false,
             _ => self.read_line(amount, figures.len()),
         }
@@ -112,8 +123,12 @@ impl Block<'_> {
             amount: sheet.printed(&amount.span),
             ..Line::default()
         };
-        let is_simple =
-            figures == 1 && self.columns.is_none() && amount.role == Role::Unlabelled && row.cells.len() == 2;
+        let is_simple = figures == 1
+            && self.columns.is_none()
+            && amount.role == Role::Unlabelled
+            && row.cells.len() == 2
+            && !amount.label.has(Term::Price)
+            && amount.value.scale() <= self.survey.notation.scale();
         self.is_plain &= amount.confidence >= SURE && (is_simple && line.description.is_some() || headed.is_some());
         self.lines.push((line, amount.value));
     }

@@ -120,8 +120,13 @@ impl<'a> Summary<'a> {
             |due: &&Figure| offered.iter().any(|paid| paid.size() - due.size() == owed && paid.row() < due.row());
         let change =
             shown(Role::Change).next().or(due.filter(overpaid)).or(self.after.iter().find(|f| f.role == Role::Change));
+        // A card takes the exact amount. Change after it is cash that was withdrawn.
+        let change = change.filter(|_| !offered.iter().any(|paid| paid.label.has(Term::Card) && paid.size() == owed));
         let handed_over = owed + change.map_or(Decimal::ZERO, Figure::size);
         let mut paid = payments(offered.clone(), handed_over);
+        let leaves_rest =
+            |paid: &&Figure| due.is_some_and(|due| paid.role == Role::Unlabelled && paid.size() + due.size() == owed);
+        paid.extend(self.after.iter().find(leaves_rest).filter(|_| offered.is_empty()));
         let is_faint = paid.iter().copied().chain(change).any(|figure| figure.confidence < LEGIBLE);
         if is_faint && paid.iter().map(|paid| paid.size()).sum::<Decimal>() != handed_over {
             paid.clear();

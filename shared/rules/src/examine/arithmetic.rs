@@ -138,6 +138,16 @@ impl Check<'_, '_> {
                 self.fail(self.mismatch(&format!("The {name} of {}", start.value), start.value), total);
             }
         }
+        let is_odd = |rounding: &Sum| {
+            let in_fives = |amount: Decimal| (amount % (self.unit * Decimal::from(5))).is_zero();
+            self.cash_step.is_some() && !in_fives(total.value) && in_fives(total.value - rounding.value)
+        };
+        if let Some(rounding) = sums.rounding.filter(is_odd) {
+            self.fail(
+                format!("A rounding of {} makes the total of {} less round.", rounding.value, total.value),
+                rounding,
+            );
+        }
         if let Some(unrounded) = sums.unrounded {
             let (step, printed) = ((total.value - unrounded.value).abs(), value_of(sums.rounding).abs());
             self.is_proved |= step == printed;

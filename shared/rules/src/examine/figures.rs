@@ -73,7 +73,13 @@ fn labelled(case: &mut Case, sums: &Sums, document: &Document) {
         expect("a deposit", prepaid, &|figure| figure.is(&[Role::Deposit, Role::Payment]));
     }
     if document.kind == Kind::Invoice {
-        sums.payments.iter().for_each(|(_, paid)| expect("a payment", *paid, &|figure| figure.role == Role::Payment));
+        let leaves_rest = |paid: &Figure| {
+            let rest = sums.total.map(|total| total.value - paid.size());
+            paid.role == Role::Unlabelled
+                && survey.figures.iter().any(|f| f.role == Role::Due && Some(f.size()) == rest)
+        };
+        let is_payment = |figure: &Figure| figure.role == Role::Payment || leaves_rest(figure);
+        sums.payments.iter().for_each(|(_, paid)| expect("a payment", *paid, &is_payment));
         let is_due = |due: &Sum| survey.figures.iter().any(|f| f.role == Role::Due && f.size() == due.value);
         if let Some(due) = sums.due.filter(|due| due.value.is_zero() && case.needs_witness(due.printed) && !is_due(due))
         {
@@ -94,8 +100,11 @@ fn item(case: &mut Case, line: &LineSums, numbers: &Numbers, is_matched: bool) {
         let first = rows.partition_point(|row| row + ITEM_ROWS < *other);
         rows.get(first).is_some_and(|row| *row <= other + ITEM_ROWS)
     };
-    let quantity = line.quantity.filter(|quantity| quantity.value != Decimal::ONE);
-    for (what, sum) in [("an item's quantity", quantity), ("an item's price", line.price)] {
+    let [quantity, per] = [line.quantity, line.per].map(|count| count.filter(|count| count.value != Decimal::ONE));
+    let factors = [("an item's quantity", quantity), ("an item's price", line.price), ("the quantity of a price", per)];
+    for (what, sum) in
+        factors.into_iter().chain(line.steps.iter().map(|step| ("an item's discount or charge", Some(*step))))
+    {
         let is_shown = |sum: &Sum| numbers.get(&sum.value.abs()).is_some_and(|rows| rows.iter().any(is_near));
         if let Some(sum) = sum.filter(|sum| is_matched && !is_shown(sum)) {
             case.not_on_page(what, sum.printed);

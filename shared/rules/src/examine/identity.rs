@@ -5,6 +5,7 @@ use crate::document::Document;
 use crate::names::{self, fold};
 use crate::proposal::{Kind, Origin, Printed};
 use crate::reason::Code;
+use crate::text::parties;
 use crate::text::references::{self, Names};
 use crate::text::sheet::{Sheet, Span};
 
@@ -72,10 +73,19 @@ fn buyer(case: &mut Case) -> Option<String> {
     };
     let holds_name = |text: &str| fold(text).contains(&names::vendor_key(&name.text));
     let is_shown = match &parties.buyer {
-        Some(buyer) => {
-            is_name_at(sheet, buyer, &name.text) || parties.buyer_cells.iter().any(|c| holds_name(sheet.text(c)))
+        // The block may name a company and a person, and the company is the buyer.
+        Some(buyer)
+            if case.needs_witness(name)
+                && (is_name_at(sheet, buyer, &name.text)
+                    || parties.buyer_cells.iter().any(|c| holds_name(sheet.text(c)))) =>
+        {
+            let is_company = parties::has_legal_form(&name.text) && !parties::has_legal_form(sheet.text(buyer));
+            return Some(if is_company { text(name) } else { sheet.text(buyer).to_owned() });
         }
-        None => sheet.rows.iter().any(|row| holds_name(&row.text)),
+        Some(_) => false,
+        None => {
+            name.text.matches(char::is_alphabetic).count() > 2 && sheet.rows.iter().any(|row| holds_name(&row.text))
+        }
     };
     if case.needs_witness(name) && !is_shown {
         case.not_on_page("the buyer", name);
@@ -159,5 +169,6 @@ fn iban(case: &mut Case, kind: Kind) -> Option<String> {
     if case.needs_witness(printed) && !is_shown {
         case.not_on_page("the account to pay into", printed);
     }
-    iban
+    // An account number in another form does not hide the page's IBAN.
+    iban.or_else(|| references::iban(sheet.text(shown.first().filter(|_| case.needs_witness(printed))?)))
 }

@@ -14,8 +14,10 @@ use crate::text::dating::{self, Caption, Dated};
 use crate::text::locale::{Locale, single};
 use crate::text::{currency, time};
 
-/// No sum proves a date, so its weakest character must be this certain, in percent, unless it is printed twice.
-const MIN_DATE_CONFIDENCE: u8 = 70;
+/// No sum proves a date, so its weakest character must be this certain, in percent.
+const MIN_DATE_CONFIDENCE: u8 = 98;
+/// For the clearest print of a date that is printed more than once.
+const MIN_REPEATED_DATE_CONFIDENCE: u8 = 80;
 
 pub fn read(case: &mut Case, confirmed: &ConfirmedVendor, document: &mut Document) {
     let mut locale = case.survey.locale.clone();
@@ -103,37 +105,40 @@ fn issue_date(case: &mut Case, locale: &Locale) -> Vec<Date> {
 fn is_the_only_date(case: &mut Case, locale: &Locale, shown: &Dated, days: &[Date]) {
     let (sheet, dates) = (&case.survey.sheet, &case.survey.dates);
     let agrees = |dated: &&Dated| dated.date.readings.iter().any(|(_, day)| days.contains(day));
-    let (text, prints) = (sheet.text(&shown.span), dates.iter().filter(agrees).count());
+    let (text, prints) = (sheet.text(&shown.span), dates.iter().filter(agrees).collect::<Vec<_>>());
     let others: Vec<&Dated> = dating::own(dates).into_iter().filter(|dated| !agrees(dated)).collect();
-    if let Some(other) = others.first().filter(|_| prints <= others.len()) {
+    if let Some(other) = others.first().filter(|_| prints.len() <= others.len()) {
         let message =
             format!("The date was read as \"{text}\", but the page also shows \"{}\".", sheet.text(&other.span));
         return case.object(Code::LowConfidence, message, Some(sheet.region(&other.span)));
     }
-    let orders = locale.date_orders(dates, shown.date.separator, case.survey.notation.mark);
-    let usual = locale.date_orders(&[], shown.date.separator, case.survey.notation.mark);
-    let is_unusual = !sheet.rows[shown.span.row].exact
-        && shown.date.separator.is_some()
-        && !shown.twelve_hours
-        && !shown
-            .date
-            .readings
-            .iter()
-            .any(|(order, _)| usual.contains(order) || *order == Order::YearFirst && text.len() > 8);
-    let is_cut = !sheet.rows[shown.span.row].exact
-        && orders == [Order::DayFirst]
-        && text.as_bytes().get(1..3).is_some_and(|next| matches!(next, [b'.' | b'/' | b'-', b'0']));
-    // In `1.04.26` the month is padded, so the day has lost a digit.
-    let is_faint = is_cut || sheet.confidence(&shown.span) < MIN_DATE_CONFIDENCE;
-    if prints == 1
-        && (is_faint || shown.caption == Caption::InSentence && !sheet.rows[shown.span.row].exact || is_unusual)
-    {
+    let clearest = prints.iter().map(|dated| sheet.confidence(&dated.span)).max().unwrap_or_default();
+    let is_certain = match prints.len() {
+        _ if sheet.rows[shown.span.row].exact => true,
+        1 => clearest >= MIN_DATE_CONFIDENCE && !looks_misread(case, locale, shown),
+        _ => clearest >= MIN_REPEATED_DATE_CONFIDENCE,
+    };
+    if !is_certain {
         case.object(
             Code::LowConfidence,
             format!("The date \"{text}\" is not certain."),
             Some(sheet.region(&shown.span)),
         );
     }
+}
+
+fn looks_misread(case: &Case, locale: &Locale, shown: &Dated) -> bool {
+    let sheet = &case.survey.sheet;
+    let (text, after) = (sheet.text(&shown.span), &sheet.rows[shown.span.row].text[shown.span.range.end..]);
+    let usual = locale.date_orders(&[], shown.date.separator, case.survey.notation.mark);
+    let has_long_year = text.len() > "16/03/26".len();
+    let is_usual = |(order, _): &(Order, Date)| usual.contains(order) || *order == Order::YearFirst && has_long_year;
+    let is_unusual = shown.date.separator.is_some() && !shown.twelve_hours && !shown.date.readings.iter().any(is_usual);
+    // In `1.04.26` the month is padded, so the day has lost a digit. In `16.03.20 6` the year has.
+    let lost_day = usual == [Order::DayFirst] && matches!(text.as_bytes(), [_, b'.' | b'/' | b'-', b'0', ..]);
+    let lost_year =
+        !has_long_year && text.ends_with("20") && matches!(after.as_bytes(), [b' ', b'0'..=b'9', b' ' | b'\t', ..]);
+    shown.caption == Caption::InSentence || is_unusual || lost_day || lost_year
 }
 
 /// Of two readings, the first that is not before the document's date.

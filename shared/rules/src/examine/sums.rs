@@ -32,16 +32,26 @@ pub struct LineSums<'a> {
     pub quantity: Option<Sum<'a>>,
     pub price: Option<Sum<'a>>,
     /// The quantity that the price is for.
-    pub per: Decimal,
+    pub per: Option<Sum<'a>>,
+    /// Discounts are negative.
+    pub steps: Vec<Sum<'a>>,
     pub adjustments: Decimal,
     pub percent: Option<Sum<'a>>,
     pub amount: Sum<'a>,
 }
 
 impl LineSums<'_> {
+    fn per(&self) -> Decimal {
+        self.per.map(|per| per.value).filter(|per| !per.is_zero()).unwrap_or(Decimal::ONE)
+    }
+
     /// Quantity times price, before the line's own discounts and charges.
     pub fn extended(&self) -> Option<Decimal> {
-        self.quantity?.value.checked_mul(self.price?.value)?.checked_div(self.per).filter(|sum| sum.abs() <= MAX_NUMBER)
+        self.quantity?
+            .value
+            .checked_mul(self.price?.value)?
+            .checked_div(self.per())
+            .filter(|sum| sum.abs() <= MAX_NUMBER)
     }
 }
 
@@ -109,13 +119,14 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn line(&mut self, line: &'a Line) -> Option<LineSums<'a>> {
-        let per = self.number(line.base_quantity.as_ref()).map(|per| per.value).filter(|per| !per.is_zero());
+        let steps: Vec<Sum> = line.adjustments.iter().filter_map(|adjustment| self.adjustment(adjustment)).collect();
         Some(LineSums {
             line,
             quantity: self.number(line.quantity.as_ref()),
             price: self.number(line.unit_price.as_ref()),
-            per: per.unwrap_or(Decimal::ONE),
-            adjustments: line.adjustments.iter().map(|adjustment| value_of(self.adjustment(adjustment))).sum(),
+            per: self.number(line.base_quantity.as_ref()),
+            adjustments: steps.iter().map(|step| step.value).sum(),
+            steps,
             percent: self.number(line.tax_percent.as_ref()),
             amount: self.signed(Some(&line.amount))?,
         })
@@ -200,7 +211,7 @@ impl<'a> Sums<'a> {
             quantity: line.quantity.map(|quantity| quantity.value),
             unit_price: line
                 .price
-                .and_then(|price| price.value.checked_div(line.per))
+                .and_then(|price| price.value.checked_div(line.per()))
                 .filter(|p| p.abs() <= MAX_NUMBER),
             tax_percent: line.percent.map(|percent| percent.value).or(only_rate),
             amount: signed(line.amount.value),

@@ -76,7 +76,7 @@ fn sign(case: &mut Case, sums: &Sums, printed: &Printed, figure: &Figure) {
             .iter()
             .any(|f| f.label.has(Term::Refund) && f.size() == figure.size() && f.row() >= figure.row());
     let is_doubtful = match is_negative(figure) {
-        _ if survey.kind == Kind::CreditNote => false,
+        is_negative if survey.kind == Kind::CreditNote => !is_negative && kinds::is_headed_invoice(&survey.sheet),
         // A speck or a leader can pass for a minus.
         true => !survey.sheet.rows[figure.row()].exact && !is_marked && !others.any(|f| f.value == figure.value),
         false => {

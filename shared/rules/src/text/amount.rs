@@ -29,10 +29,12 @@ pub struct Notation {
 impl Notation {
     /// Takes the mark that most amounts with two decimals have.
     pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>, currency: Option<Currency>) -> Self {
-        let numerals = texts.into_iter().flat_map(find);
-        let marks: Vec<char> = numerals.filter(|numeral| numeral.decimals == 2).filter_map(|n| n.mark).collect();
+        let numerals: Vec<Numeral> = texts.into_iter().flat_map(find).collect();
+        let marks: Vec<char> = numerals.iter().filter(|numeral| numeral.decimals == 2).filter_map(|n| n.mark).collect();
+        // Where prices are in thousands, a quantity such as 2.00 says nothing about them.
+        let is_shown = marks.len() * 2 > numerals.iter().filter(|numeral| numeral.two_readings).count();
         let commas = marks.iter().filter(|mark| **mark == ',').count();
-        Self { mark: (!marks.is_empty()).then_some(if commas * 2 > marks.len() { ',' } else { '.' }), currency }
+        Self { mark: is_shown.then_some(if commas * 2 > marks.len() { ',' } else { '.' }), currency }
     }
 
     pub fn money(self, text: &str) -> Option<Decimal> {
@@ -121,7 +123,8 @@ pub fn find(text: &str) -> Vec<Numeral> {
     while let Some(digits) = DIGITS.find_at(text, from) {
         from = digits.end();
         let abbreviation_ends = text[..digits.start()].ends_with(|c: char| c.is_alphabetic() || c == '.');
-        if abbreviation_ends && digits.as_str().starts_with(['.', ',']) {
+        let runs_on = text[from..].strip_prefix(['.', ',']).is_some_and(|rest| rest.starts_with(char::is_numeric));
+        if (abbreviation_ends || runs_on) && digits.as_str().starts_with(['.', ',']) {
             from = digits.start() + 1;
             continue;
         }

@@ -8,6 +8,7 @@ use super::words::{Phrase, Term};
 
 /// A tax table has a row for each rate, a second heading and a sum.
 const MAX_TAX_TABLE_ROWS: usize = 7;
+const MAX_SUGGESTIONS: usize = 4;
 /// A label with more unknown letters is a product's name or a sentence.
 const MAX_UNKNOWN_LETTERS: usize = 14;
 
@@ -77,13 +78,22 @@ pub fn find(sheet: &Sheet, notation: Notation) -> Vec<Figure> {
         }
         let mut in_row = label_row(sheet, index, &amounts, notation);
         let labelled = |figure: &Figure| !figure.is(&[Role::Unlabelled, Role::Tax, Role::TaxBase, Role::Net]);
-        if in_row.len() == 1 && in_row.iter().all(labelled) && row.phrase.has_terms() {
+        // A row of the table keeps its several numbers even where only one was read as an amount.
+        let is_sum_of_table = row.numerals.len() > 1 && in_row.iter().all(|figure| figure.role == Role::Total);
+        if in_row.len() == 1 && in_row.iter().all(labelled) && row.phrase.has_terms() && !is_sum_of_table {
             table_ends = 0;
+        }
+        let in_table = table_ends > 0 && index <= table_ends;
+        if in_table
+            && is_sum_of_table
+            && in_row.len() == 1
+            && figures.last().is_none_or(|f: &Figure| f.role != Role::Subtotal)
+        {
+            in_row[0].role = Role::Unlabelled;
         }
         let shares_label = in_row.len() > 1 && in_row.windows(2).all(|pair| pair[0].label == pair[1].label);
         if in_row.len() > 1
-            && (index <= table_ends && table_ends > 0
-                || shares_label && in_row[0].label.has(Term::Tax) && in_row[0].is(&[Role::Tax, Role::TaxBase]))
+            && (in_table || shares_label && in_row[0].label.has(Term::Tax) && in_row[0].is(&[Role::Tax, Role::TaxBase]))
         {
             in_row.iter_mut().for_each(|figure| figure.role = Role::TaxTable);
         } else if shares_label {
@@ -91,8 +101,23 @@ pub fn find(sheet: &Sheet, notation: Notation) -> Vec<Figure> {
         }
         figures.extend(in_row);
     }
+    set_suggestions_aside(sheet, &mut figures);
     correct_by_place(&mut figures);
     figures
+}
+
+/// Tips that a bill suggests come as a choice of percentages, often each with the total that it would make.
+fn set_suggestions_aside(sheet: &Sheet, figures: &mut [Figure]) {
+    let has_percent = |row: &TextRow| row.numerals.iter().any(|numeral| numeral.percent);
+    let is_tip = |row: &&TextRow| row.phrase.has(Term::Tip);
+    for figure in figures.iter_mut().filter(|figure| figure.is(&[Role::Tip, Role::Total, Role::Unlabelled])) {
+        let near = &sheet.rows[figure.row().saturating_sub(MAX_SUGGESTIONS)..sheet.rows.len().min(figure.row() + 2)];
+        let is_offered = near.iter().filter(is_tip).any(|row| row.phrase.has(Term::Aside))
+            || near.iter().filter(is_tip).filter(|row| has_percent(row)).count() > 1;
+        if is_offered && has_percent(&sheet.rows[figure.row()]) {
+            figure.role = Role::Aside;
+        }
+    }
 }
 
 /// What a label cannot say: above the sums a half-known label is a product's name, a bare "amount" is
@@ -111,6 +136,7 @@ fn correct_by_place(figures: &mut [Figure]) {
         let is_bare = !is_outright(figure) && !figure.label.has(Term::Gross) && has_outright;
         figure.role = match figure.role {
             Role::Tax if adjusted_row == Some(figure.row()) => Role::Unlabelled,
+            Role::Tax if figure.size() == largest && figure.label.position(&[Term::Total]) == Some(0) => Role::Total,
             Role::Tax if figure.size() * Decimal::TWO > largest => Role::TaxBase,
             Role::Total if is_bare => Role::Unlabelled,
             Role::Discount | Role::Tax | Role::TaxTable | Role::Total | Role::Previous | Role::Subtotal => figure.role,
@@ -146,7 +172,7 @@ fn heads_tax_table(heading: &Phrase) -> bool {
     use Term::*;
     heading.has(Tax)
         && heading.has_any(&[Summary, Amount, Net, Gross, Taxable, Untaxed])
-        && !heading.has_any(&[Description, Count, Registration, Greeting, Contained])
+        && !heading.has_any(&[Description, Count, Registration, Greeting, Contained, Charge, Discount])
         && (heading.has(Summary) || !heading.has(Price))
         && heading.unknown_letters <= MAX_UNKNOWN_LETTERS
 }
@@ -157,7 +183,7 @@ fn label_row(sheet: &Sheet, index: usize, amounts: &[Vec<&Numeral>], notation: N
         let span = Span { row: index, range: numeral.range.clone() };
         let from = figures.last().map_or(0, |previous| previous.span.range.end);
         let before = sheet.rows[index].text.get(from..span.range.start).unwrap_or_default();
-        let mut label = label_before(before);
+        let mut label = label_before(before, sheet.rows[index].exact);
         if label.says_nothing() {
             let inherited = figures.last().filter(|_| sheet.rows[index].phrase.has_terms());
             let other = inherited.map(|previous| previous.label.clone()).or_else(|| label_above(sheet, &span, amounts));
@@ -181,7 +207,7 @@ fn label_row(sheet: &Sheet, index: usize, amounts: &[Vec<&Numeral>], notation: N
 }
 
 /// Text further left, across a gap, belongs to the label only where it is made of label words.
-fn label_before(text: &str) -> Phrase {
+fn label_before(text: &str, exact: bool) -> Phrase {
     let mut label = Phrase::default();
     let starts = text.rmatch_indices('\t').map(|(at, _)| at).chain([0]);
     for start in starts {
@@ -189,7 +215,7 @@ fn label_before(text: &str) -> Phrase {
         let adds_unknown = wider.unknown_letters > label.unknown_letters && !wider.is_plain();
         let has_own_value =
             text[start..].trim_start().split('\t').next().is_some_and(|cell| cell.ends_with(char::is_numeric));
-        if role_of(&label) != Role::Unlabelled && (adds_unknown || has_own_value) {
+        if role_of(&label) != Role::Unlabelled && (adds_unknown || has_own_value || exact && label.has(Term::Total)) {
             break;
         }
         label = wider;

@@ -75,6 +75,10 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
             Kind::Invoice
         }
         Some(Kind::Invoice | Kind::Receipt) | None if is_slip => Kind::CardSlip,
+        // Invoices call their number a receipt's or a voucher's, too.
+        Some(Kind::Receipt) if is_letter && !has(&[Role::Payment]) && best.is_some_and(|(_, _, bare)| !bare) => {
+            Kind::Invoice
+        }
         None if is_letter && (has(&[Role::Previous, Role::Due]) || !has(&[Role::Payment])) => Kind::Invoice,
         Some(Kind::Invoice) | None => Kind::Receipt,
         Some(kind) => kind,
@@ -85,8 +89,10 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
 /// The kind that a cell names, and whether the name stands bare, as a heading does.
 fn title<'a>(sheet: &Sheet, cell: &'a Cell) -> Option<(&'a Cell, Kind, bool)> {
     let (_, kind) = TITLES.iter().find(|(term, _)| cell.phrase.has(*term))?;
-    let text = sheet.text(&cell.span);
-    let words = text.split(|c: char| c.is_ascii_digit() || c == ':').next().unwrap_or_default();
+    let text = sheet.text(&cell.span).trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ' ');
+    let number =
+        text.find(|c: char| c.is_ascii_digit()).map(|digit| text[..digit].rfind([' ', '.', '#']).unwrap_or(digit));
+    let words = text[..number.unwrap_or(text.len())].split(':').next().unwrap_or_default();
     let phrase = Phrase::of(words);
     let titles = TITLES.map(|(term, _)| term);
     let allowed = [&titles[..], &[Term::Number, Term::Date, Term::Tax, Term::Paid, Term::Cash]].concat();
@@ -95,12 +101,21 @@ fn title<'a>(sheet: &Sheet, cell: &'a Cell) -> Option<(&'a Cell, Kind, bool)> {
     (phrase.has_any(&titles) && phrase.has_only(&allowed) && phrase.is_plain()).then_some((cell, *kind, bare))
 }
 
+/// Whether a heading calls the page an invoice. One that only cites a credit note is no refund.
+pub fn is_headed_invoice(sheet: &Sheet) -> bool {
+    sheet.cells().filter_map(|cell| title(sheet, cell)).any(|(_, kind, bare)| bare && kind == Kind::Invoice)
+}
+
 /// A row that says no more than "refund".
 pub fn refund_mark(sheet: &Sheet) -> Option<&Span> {
     let allowed = [Term::Refund, Term::Receipt, Term::Cash, Term::Card, Term::Reference, Term::Invoice, Term::Tax];
     let mut marks = sheet.rows.iter().filter(|row| row.phrase.has(Term::Refund) && row.phrase.has_only(&allowed));
-    let mark = marks
-        .find(|row| row.phrase.unknown_letters == 0 && row.numerals.is_empty() && words::split(&row.text).len() <= 3);
+    let mark = marks.find(|row| {
+        row.phrase.unknown_letters == 0
+            && row.numerals.is_empty()
+            && row.dates.is_empty()
+            && words::split(&row.text).len() <= 3
+    });
     mark?.cells.first().map(|cell| &cell.span)
 }
 
@@ -116,7 +131,7 @@ pub fn second_document(sheet: &Sheet, figures: &[Figure], references: &[Referenc
         .or_else(|| second_bill(sheet, figures, &totals))
 }
 
-/// The same caption over another number, with a total for each.
+/// Another number under the same caption or on another page, with a total for each.
 fn second_number(sheet: &Sheet, totals: &[&Figure], references: &[Reference]) -> Option<Span> {
     let mut numbers = references.iter().filter(|reference| reference.names == Names::Document);
     let first = numbers.next()?;
@@ -127,7 +142,12 @@ fn second_number(sheet: &Sheet, totals: &[&Figure], references: &[Reference]) ->
         let between = totals.iter().find(|total| (first.span.row..other.span.row).contains(&total.row()));
         let after = totals.iter().find(|total| total.row() > other.span.row);
         let own_totals = between.zip(after).is_some_and(|(one, two)| one.value != two.value || !misread(other));
-        other.caption == first.caption && text(other) != text(first) && (own_totals || other.span.row == first.span.row)
+        let page = |reference: &Reference| sheet.rows[reference.span.row].region.page;
+        let is_other_bill =
+            page(other) != page(first) && between.zip(after).is_some_and(|(one, two)| one.value != two.value);
+        let is_repeat = other.caption == first.caption && (own_totals || other.span.row == first.span.row);
+        let is_same_kind = other.caption.has(Term::Invoice) == first.caption.has(Term::Invoice);
+        text(other) != text(first) && (is_repeat || is_other_bill && is_same_kind)
     });
     second.map(|second| second.span.clone())
 }

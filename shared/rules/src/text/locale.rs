@@ -143,7 +143,8 @@ fn signs(sheet: &Sheet) -> Vec<(Span, &'static Sign)> {
                     && row.sign_beside(&numeral.range).is_some_and(|(at, _)| at == range)
             };
             let in_label = row.text[..range.start].ends_with('(') && row.text[range.end..].starts_with(')');
-            if !sign.needs_amount || in_label || row.numerals.iter().any(beside) {
+            let ends_weekdays = !is_symbol && row.text[..range.start].trim_end_matches(['-', '.', ' ']).ends_with("Mo");
+            if !sign.needs_amount || in_label || !ends_weekdays && row.numerals.iter().any(beside) {
                 signs.push((span, *sign));
             }
         }

@@ -18,14 +18,17 @@ const MAX_NAMES: usize = 40;
 
 static POSTAL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:^|[ ,-])[0-9]{4,6}(?:$|[ ,.-])|[A-Z][0-9][0-9A-Z]? ?[0-9][A-Z][0-9A-Z]|〒"));
-static DOMAIN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i-u)(?:(?:www\.|@|://)(?:www\.)?([a-z0-9-]{3,})\.[a-z]|([a-z0-9-]{3,})\.com\b)"));
+static DOMAIN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i-u)(?:(?:www\.|@|://)(?:www\.)?([a-z0-9-]{3,})\.[a-z]|([a-z0-9-]{3,})\.(?:com|co|net|de|fr|nl|es|it|ch|at)\b)",
+    )
+});
 /// What follows a name on its row: an address, a registration number, a branch.
 static AFTER_NAME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r" ?[(（][^)]*[0-9]{3}| ?[·•|●] | [-–] |, ?[^,]*[0-9]| ?#[0-9]| [A-Z]{0,2}[0-9]{5}"));
 static BEFORE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)^(?:.*(?:welcome to|shopping (?:at|with)|dining (?:at|with)|choosing|visiting|willkommen bei|bienvenue chez|own(?:ed)? by:?|operated by:?|sold by) )?[*=~ :-]*",
+        r"(?i)^(?:.*(?:welcome to|shopping (?:at|with)|dining (?:at|with)|choosing|visiting|willkommen bei|bienvenue chez|own(?:ed)? by:?|operated by:?|sold by|dimiliki oleh) )?[*=~ :-]*",
     )
 });
 
@@ -91,10 +94,11 @@ impl Parties {
                 .filter(|row| repeats(row))
                 .partition(|(row, _)| is_address(&row.text, &row.phrase) && !row.phrase.has(Term::LegalForm));
             let merits = [
-                (has_legal_form(text), if in_head { 8 } else { 5 }),
+                (has_legal_form(text), if in_head { 12 } else { 5 }),
                 (Phrase::of(text).has(Term::Trade), 2),
                 (sheet.rows.get(name.row + 1).is_some_and(follows_a_name), 2),
                 (on_web, 4),
+                (domains.contains(&key), 2),
                 (!repeated.is_empty(), 3),
                 (in_address.is_empty(), 2),
                 (in_head, 3),
@@ -103,7 +107,9 @@ impl Parties {
                 (place == 1, 1),
                 (sheet.region(name).height() * 10 >= tallest * 9, 2),
                 (sheet.confidence(name) >= 70, 3),
-                (key.len() > 3, 2),
+                (text.contains(' '), 2),
+                (sheet.rows.get(name.row + 1).is_some_and(|next| next.text.starts_with('(')), 2),
+                (key.len() > 3, 3),
                 (text.contains(char::is_uppercase) || text.contains(words::is_unspaced), 3),
             ];
             merits.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<u32>()
@@ -190,10 +196,14 @@ fn name_in(sheet: &Sheet, heading: &Cell, block: &[&Cell]) -> Option<Span> {
 }
 
 pub fn has_legal_form(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let whole = Phrase::of(&name);
     let words: Vec<&str> = name.split(' ').collect();
     let ending = Phrase::of(&words[words.len().saturating_sub(3).max(1).min(words.len())..].join(" "));
-    let opening = Phrase::of(words.first().filter(|word| !word.contains(char::is_numeric)).unwrap_or(&""));
-    (ending.has(Term::LegalForm) || opening.has(Term::LegalForm)) && Phrase::of(name).unknown_letters > 1
+    let opening =
+        Phrase::of(words.first().filter(|word| !word.contains(|c: char| c.is_numeric() || c == ',')).unwrap_or(&""));
+    (ending.has(Term::LegalForm) || opening.has(Term::LegalForm))
+        && (whole.unknown_letters > 0 || whole.has_any(&[Term::Seller, Term::Trade]))
 }
 
 fn opens_alike(one: &str, other: &str) -> bool {
@@ -211,28 +221,35 @@ fn is_address(text: &str, phrase: &Phrase) -> bool {
 
 /// The part of a cell that reads as a name, if any.
 fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
-    use Term::*;
     let cell = sheet.text(span);
     let start = BEFORE_NAME.find(cell).map_or(0, |before| before.end());
     let end = AFTER_NAME.find_at(cell, start).map_or(cell.len(), |after| after.start());
     let text = cell[start..end].trim_end_matches([' ', '*', '=', '~', '-', ',', '!']);
-    let phrase = Phrase::of(text);
+    let range = span.range.start + start..span.range.start + start + text.len();
+    let is_town = cell[end..].starts_with(',') && cell[end..].len() <= ", OH 45402".len() && POSTAL.is_match(cell);
+    let is_name = is_wording(text)
+        && !sheet.rows[span.row].in_date_or_time(&range)
+        && (has_legal_form(text) || !is_town && !is_other_heading(text, span.row));
+    is_name.then_some(Span { row: span.row, range })
+}
+
+fn is_wording(text: &str) -> bool {
     let (letters, digits) = (text.matches(char::is_alphabetic).count(), text.matches(char::is_numeric).count());
-    let is_company = has_legal_form(text);
-    let is_notice = phrase.has_any(&[Greeting, Invoice, Receipt, Registration, Date, CreditNote, CardSlip])
-        || phrase.has(Total) && span.row > 0;
-    let is_name = (2..=MAX_NAME_CHARS).contains(&letters)
+    (2..=MAX_NAME_CHARS).contains(&letters)
         && digits * 2 < letters
         && !text.contains([':', '@'])
         && !text.to_ascii_lowercase().contains("www")
-        && !(is_address(cell, &Phrase::of(cell))
-            && cell[end..].starts_with(',')
-            && !is_company
-            && cell[end..].len() < 12)
-        && (phrase.unknown_letters > 1 || !phrase.has_terms() && letters > 2 || text.len() == 2 && span.row == 0)
-        && !sheet.rows[span.row].in_date_or_time(&(span.range.start + start..span.range.start + end))
-        && (is_company
-            || !(is_notice || is_address(text, &phrase) || digits > 0 && phrase.has_any(&[Contact, Till, Number])));
-    let start = span.range.start + start;
-    is_name.then(|| Span { row: span.row, range: start..start + text.len() })
+}
+
+/// A label, an address or a greeting.
+fn is_other_heading(text: &str, row: usize) -> bool {
+    use Term::*;
+    let (phrase, opening) = (Phrase::of(text), Phrase::of(text.split(' ').next().unwrap_or_default()));
+    phrase.unknown_letters < if phrase.has(Trade) { 1 } else { 2 }
+        || phrase.has_any(&[Greeting, Invoice, Receipt, Registration, Date, CreditNote, CardSlip])
+        || phrase.has(Total) && row > 0
+        || opening.has_any(&[Street, Till, Tax]) && row > 0
+        || is_address(text, &phrase)
+        || text.contains(',') && text.matches(char::is_numeric).count() > 3
+        || text.contains(char::is_numeric) && phrase.has_any(&[Contact, Till, Number])
 }

@@ -90,6 +90,7 @@ pub fn countries(text: &str, addresses: &str, currencies: &BTreeSet<Currency>) -
                 add(country, if named(value) > 0 { STRONG } else { 0 });
             }
             "places" => add(country, [0, STRONG, STRONG + WEAK][named(value).min(2)]),
+            "namesakes" if named(value) > 0 => add(country, FAIR),
             "dial" if dialled.iter().any(|number| number.starts_with(value)) => add(country, STRONG),
             "language" => add(country, speaks(value).unwrap_or_default()),
             _ => {}

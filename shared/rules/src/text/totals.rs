@@ -1,6 +1,6 @@
 //! Which of a page's amounts can be what the document costs.
 
-use rust_decimal::Decimal;
+use rust_decimal::{Decimal, dec};
 
 use super::figures::{self, Figure, Role};
 use super::sheet::Sheet;
@@ -13,6 +13,7 @@ const MAX_SUMS: usize = 40;
 /// A few letters of a misread amount may stand beside its label.
 const MAX_MISREAD_LETTERS: usize = 4;
 const MAX_MISREAD_DIGITS: usize = 7;
+const COMMON_CASH_STEP: Decimal = dec!(0.05);
 const STEPS: [Role; 5] = [Role::Tax, Role::Tip, Role::Charge, Role::Discount, Role::Rounding];
 
 /// What the rest of the page says of an amount as its total.
@@ -59,10 +60,6 @@ impl<'a> Totals<'a> {
         self.settled.contains(&size)
     }
 
-    pub fn settled(&self) -> &[Decimal] {
-        &self.settled
-    }
-
     pub fn standing(&self, total: &Figure) -> Standing<'a> {
         let is_rounding = self.sums.iter().filter_map(|sum| self.rounding_of(sum)).any(|f| f.span == total.span);
         if !is_rounding && !self.is_called_total(total) {
@@ -106,8 +103,11 @@ impl<'a> Totals<'a> {
     }
 
     fn unread_after(&self, total: &Figure) -> Option<usize> {
-        let end =
-            self.after(total).iter().find(|f| f.is(&[Role::Payment, Role::TaxTable])).map_or(usize::MAX, Figure::row);
+        let end = self
+            .after(total)
+            .iter()
+            .find(|f| f.is(&[Role::Payment, Role::TaxTable, Role::Deposit]))
+            .map_or(usize::MAX, Figure::row);
         let rows = total.row() + 1..end.min(total.row() + MAX_STEPS);
         let could_change = |row: &usize| {
             let text = &self.sheet.rows[*row];
@@ -232,14 +232,34 @@ impl<'a> Totals<'a> {
             f.role == Role::Tip && !f.label.has_any(&[Term::Contained, Term::Including])
                 || f.role == Role::Rounding && f.size() != total.size() && !stays
         });
-        replaced.or(added)
+        let is_paid_with = |tax: &&Figure| !self.is_settled(total.size()) && self.is_settled(total.size() + tax.size());
+        let paid_with_tax = self.nonzero(Role::Tax).take(MAX_SUMS).find(is_paid_with);
+        replaced.or(added).or(paid_with_tax).or_else(|| self.loose_end(total))
+    }
+
+    /// A tax or a charge right after a total, where nothing shows that the total already holds it.
+    fn loose_end(&self, total: &Figure) -> Option<&'a Figure> {
+        let next =
+            self.after(total).iter().find(|f| !f.value.is_zero()).filter(|f| f.is(&[Role::Tax, Role::Charge]))?;
+        let has_rate = next.role == Role::Tax && self.sheet.rows[next.row()].numerals.iter().any(|n| n.percent);
+        let is_held = next.label.has_any(&[Term::Contained, Term::Including])
+            || self.is_settled(total.size())
+            || self.is_built_up(total) && self.starts(total).all(|start| start.size() != total.size())
+            || self
+                .figures
+                .iter()
+                .any(|f| f.size() + next.size() == total.size() || f.row() > next.row() && f.size() == total.size());
+        (next.label.is_plain() && next.row() <= total.row() + 2 && !has_rate && !is_held).then_some(next)
     }
 
     fn rivals(&self, other: &Figure, total: &Figure) -> bool {
         let difference = (other.size() - total.size()).abs();
         // Sections have totals of their own. But what is due can exceed the total by a balance whose label we do not know.
         let is_section = if other.row() < total.row() {
-            total.role != Role::Due || self.is_built_up(total)
+            let is_whole_bill = self.is_built_up(other)
+                && self.starts(other).all(|start| start.size() != other.size())
+                && difference >= COMMON_CASH_STEP;
+            total.label.has(Term::Current) || (total.role != Role::Due || self.is_built_up(total)) && !is_whole_bill
         } else {
             (total.label.has(Term::Current) || self.is_built_up(total))
                 && !self.is_built_up(other)

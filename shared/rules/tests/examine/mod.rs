@@ -1,3 +1,8 @@
 //! Parsing of printed text, and the checks of a proposal.
 
+mod e_invoice;
+mod evidence;
+mod honest;
+mod page;
 mod parsing;
+mod witness;

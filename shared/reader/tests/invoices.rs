@@ -1,0 +1,61 @@
+//! Invoices, their parties and their lines.
+
+use countersign_rules::proposal::Kind;
+use jiff::civil::date;
+use rust_decimal::{Decimal, dec};
+
+use crate::examined;
+use crate::page::embedded;
+
+const HEAD: &str = "
+    Tannhof Papier GmbH · Uferweg 4 · 34117 Kassel
+
+    Morgenrot Handel GmbH               Rechnungsnummer:    NA
+    Marktgasse 8                        Rechnungsdatum:     04.03.2026
+    37073 Göttingen                     Ihre Bestellung:    PO-5120
+                                        Fällig am:          03.04.2026
+    Rechnung
+    Pos.   Artikel-Nr.   Bezeichnung       Menge    Einzelpreis      Betrag\n";
+
+#[test]
+fn invoices_are_booked_at_their_own_total_and_other_documents_never() {
+    crate::assert_outcomes(include_str!("pages/invoices.txt"), embedded);
+}
+
+#[test]
+fn an_invoice_gives_what_orders_and_payments_need() {
+    let body = "
+    1      KP-80         Kopierpapier A4   1.000           0,18      180,00
+    2      OR-75         Ordner 75 mm     25 Stk           2,80       70,00
+                                        Nettobetrag                  250,00
+                                        zzgl. 19 % USt.               47,50
+                                        Rechnungsbetrag              297,50 €
+                                        Anzahlung                   -100,00
+                                        Zahlbetrag                   197,50 €
+    USt-IdNr. DE811122233               IBAN DE89 3704 0044 0532 0130 00 BIC COBADEFF";
+    let found = examined(&embedded(&format!("{HEAD}{body}")));
+    assert_eq!(found.reasons, []);
+    let d = found.document;
+    let texts = [d.vendor, d.buyer, d.number, d.order_number, d.vendor_tax_number, d.iban].map(Option::unwrap);
+    assert_eq!(
+        texts,
+        ["Tannhof Papier GmbH", "Morgenrot Handel GmbH", "NA", "PO-5120", "DE811122233", "DE89370400440532013000"]
+    );
+    assert_eq!((d.kind, d.due_date, d.prepaid, d.tax), (Kind::Invoice, Some(date(2026, 4, 3)), dec!(100), dec!(47.5)));
+    let lines: Vec<_> =
+        d.lines.iter().map(|l| (l.code.as_deref().unwrap(), l.quantity.unwrap(), l.unit_price.unwrap())).collect();
+    assert_eq!(lines, [("KP-80", dec!(1000), dec!(0.18)), ("OR-75", dec!(25), dec!(2.8))]);
+    assert!(d.lines_complete && !d.lines_include_tax);
+}
+
+#[test]
+fn three_hundred_lines_lose_no_row() {
+    let row = |n: i32| format!("    {n:<7}A-{n:<12}Ordner                2           1,50        3,00\n");
+    let page = |first: i32| format!("{HEAD}{}", (first..first + 50).map(row).collect::<String>());
+    let pages: Vec<String> = (1..=300).step_by(50).map(page).collect();
+    let found = examined(&embedded(&format!("{}{:>60}{:>15}", pages.join("\u{c}"), "Rechnungsbetrag", "900,00")));
+    assert_eq!(found.reasons, []);
+    let lines = &found.document.lines;
+    assert_eq!((lines.len(), lines.iter().map(|line| line.amount).sum::<Decimal>()), (300, dec!(900)));
+    assert!(found.document.lines_complete);
+}

@@ -1,0 +1,31 @@
+//! Which row of a receipt is its total.
+
+use countersign_rules::page::Witness;
+
+use crate::page::scanned;
+
+pub fn at_the_till(rows: &str) -> Witness {
+    scanned(&format!("Sandpiper Hardware\n52 Quarry Street, Dayton, OH 45402\n03/16/2026 12:41\n\n{rows}"))
+}
+
+#[test]
+fn the_total_is_what_the_purchase_cost() {
+    crate::assert_outcomes(include_str!("pages/receipts.txt"), at_the_till);
+}
+
+#[test]
+fn every_field_has_the_box_that_it_was_read_from() {
+    let page =
+        at_the_till("Receipt No: 0042\nRope    14.00\nTax 5%    0.70\nTotal    $14.70\nCash    20.00\nChange    5.30");
+    let read = countersign_reader::read(&page);
+    let (tax, cash) = (read.taxes[0].amount.clone(), Some(read.payments[0].amount.clone()));
+    let fields = [read.seller.name, read.number, read.date, read.time, read.total, read.change, tax, cash];
+    let texts = ["Sandpiper Hardware", "0042", "03/16/2026", "12:41", "14.70", "5.30", "0.70", "20.00"];
+    for (field, text) in fields.into_iter().zip(texts) {
+        let printed = field.unwrap();
+        let region = printed.region.unwrap();
+        let inside = page.rows().flat_map(|row| &row.words).filter(|word| word.region.union(region) == region);
+        let inside: Vec<&str> = inside.map(|word| word.text.trim_start_matches('$')).collect();
+        assert_eq!((printed.text.as_str(), inside.join(" ").as_str()), (text, text));
+    }
+}
