@@ -7,7 +7,7 @@ use crate::country::Country;
 use crate::document::Document;
 use crate::facts::ConfirmedVendor;
 use crate::money::Currency;
-use crate::proposal::{Origin, Printed};
+use crate::proposal::{Kind, Origin, Printed};
 use crate::reason::Code;
 use crate::text::date::{self, Order, PrintedDate};
 use crate::text::dating::{self, Caption, Dated};
@@ -106,7 +106,12 @@ fn is_the_only_date(case: &mut Case, locale: &Locale, shown: &Dated, days: &[Dat
     let (sheet, dates) = (&case.survey.sheet, &case.survey.dates);
     let agrees = |dated: &&Dated| dated.date.readings.iter().any(|(_, day)| days.contains(day));
     let (text, prints) = (sheet.text(&shown.span), dates.iter().filter(agrees).collect::<Vec<_>>());
-    let others: Vec<&Dated> = dating::own(dates).into_iter().filter(|dated| !agrees(dated)).collect();
+    // On a till receipt the date with a time may be that of a reprint.
+    let is_rival = |dated: &&Dated| {
+        dated.caption == shown.caption
+            || shown.caption == Caption::Dated && dated.caption == Caption::Bare && case.survey.kind == Kind::Receipt
+    };
+    let others: Vec<&Dated> = dates.iter().filter(is_rival).filter(|dated| !agrees(dated)).collect();
     if let Some(other) = others.first().filter(|_| prints.len() <= others.len()) {
         let message =
             format!("The date was read as \"{text}\", but the page also shows \"{}\".", sheet.text(&other.span));
@@ -114,6 +119,7 @@ fn is_the_only_date(case: &mut Case, locale: &Locale, shown: &Dated, days: &[Dat
     }
     let clearest = prints.iter().map(|dated| sheet.confidence(&dated.span)).max().unwrap_or_default();
     let is_certain = match prints.len() {
+        1 if shown.caption == Caption::InSentence => false,
         _ if sheet.rows[shown.span.row].exact => true,
         1 => clearest >= MIN_DATE_CONFIDENCE && !looks_misread(case, locale, shown),
         _ => clearest >= MIN_REPEATED_DATE_CONFIDENCE,
@@ -138,7 +144,7 @@ fn looks_misread(case: &Case, locale: &Locale, shown: &Dated) -> bool {
     let lost_day = usual == [Order::DayFirst] && matches!(text.as_bytes(), [_, b'.' | b'/' | b'-', b'0', ..]);
     let lost_year =
         !has_long_year && text.ends_with("20") && matches!(after.as_bytes(), [b' ', b'0'..=b'9', b' ' | b'\t', ..]);
-    shown.caption == Caption::InSentence || is_unusual || lost_day || lost_year
+    is_unusual || lost_day || lost_year
 }
 
 /// Of two readings, the first that is not before the document's date.

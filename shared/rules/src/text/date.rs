@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{pattern, table, words};
 
-const YEARS: RangeInclusive<i16> = 1990..=2069;
+const YEARS: RangeInclusive<i16> = 1990..=2049;
 const BUDDHIST_ERA_OFFSET: i16 = 543;
 const ERAS: [(&str, i16); 4] = [("令和", 2018), ("平成", 1988), ("民國", 1911), ("民国", 1911)];
 

@@ -58,18 +58,17 @@ fn caption(sheet: &Sheet, span: &Span, unpadded: bool) -> Caption {
     let opening = Phrase::of(row.text.get(cell.start..span.range.start).unwrap_or_default());
     let whole = sheet.cell_of(span).map(|cell| cell.phrase.clone()).unwrap_or_default();
     let titled = |phrase: &Phrase| phrase.has_any(&[Invoice, Receipt, CreditNote, Statement]) && phrase.is_plain();
-    let is_other = |phrase: &Phrase| phrase.has_any(&[Occasion, Previous, PurchaseOrder, DeliveryNote, Quote, Aside]);
+    let is_other = |phrase: &Phrase| {
+        phrase.has_any(&[Occasion, Previous, PurchaseOrder, DeliveryNote, Quote, Aside])
+            || phrase.has(Refund) && !phrase.has(Date) && row.times.is_empty()
+    };
     let timed = !row.times.is_empty();
     match () {
         () if label.has(Due) || opening.has(Due) && !label.has(Date) => Caption::Due,
         () if titled(&label) && label.has(Date) && !label.has(Previous) => Caption::Issued,
-        () if is_period || is_other(&label) && !(timed && !label.is_plain()) => Caption::Other,
-        () if (label.has_any(&[Order, Paid]) && label.is_plain() && label.has(Date)
-            || opening.has_any(&[Order, Paid]))
-            && !timed =>
-        {
-            Caption::InSentence
-        }
+        () if is_period || is_other(&label) && (label.is_plain() || !timed) => Caption::Other,
+        () if label.has_any(&[Order, Paid]) && label.is_plain() && !label.has(Invoice) && !timed => Caption::Bare,
+        () if opening.has_any(&[Order, Paid]) && !timed => Caption::InSentence,
         () if titled(&opening)
             && !is_other(&opening)
             && (row.exact || opening.has(Number) && row.cells.len() == 1 && !timed) =>

@@ -10,8 +10,10 @@ use crate::proposal::Kind;
 
 /// A page of an invoice is wider than this many of its letters are high; a till roll is not.
 const MIN_LETTER_WIDTH: i32 = 34;
+/// Beside its known words, a title may name a company or a project.
+const MAX_TITLE_LETTERS: usize = 20;
 const MAX_TOTALS: usize = 100;
-const TITLES: [(Term, Kind); 9] = [
+const TITLES: [(Term, Kind); 10] = [
     (Term::ProForma, Kind::ProForma),
     (Term::Reminder, Kind::Reminder),
     (Term::CreditNote, Kind::CreditNote),
@@ -21,6 +23,7 @@ const TITLES: [(Term, Kind); 9] = [
     (Term::Quote, Kind::Quote),
     (Term::Statement, Kind::Statement),
     (Term::PurchaseOrder, Kind::Other),
+    (Term::OtherDocument, Kind::Other),
 ];
 
 /// Whether the text is laid out on a sheet of paper, as opposed to a till roll.
@@ -69,6 +72,9 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     {
         return (Kind::CreditNote, Some(mark.clone()));
     }
+    if let Some(other) = never_called_a_bill(sheet, figures).filter(|_| is_letter && best.is_none()) {
+        return other;
+    }
     let kind = match best.map(|(_, kind, _)| *kind) {
         // Tills print "tax invoice" too.
         Some(Kind::Invoice) if (is_letter || sheet.rows.iter().all(|row| row.exact)) && !has(&[Role::Change]) => {
@@ -86,6 +92,25 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     (kind, best.map(|(cell, _, _)| cell.span.clone()))
 }
 
+/// A letter that nowhere speaks of an invoice or a receipt is whatever else it mentions. With no tax
+/// and no payment either, its total may be of anything.
+fn never_called_a_bill(sheet: &Sheet, figures: &[Figure]) -> Option<(Kind, Option<Span>)> {
+    let is_called_so = |cell: &Cell| {
+        cell.phrase.has_any(&[Term::Invoice, Term::Receipt, Term::Statement])
+            && cell.phrase.unknown_letters <= MAX_TITLE_LETTERS
+    };
+    if sheet.cells().any(is_called_so) {
+        return None;
+    }
+    let mut short = sheet.cells().filter(|cell| cell.phrase.unknown_letters <= MAX_TITLE_LETTERS);
+    let mentioned = short.find_map(|cell| {
+        let (_, kind) = TITLES.iter().find(|(term, _)| cell.phrase.has(*term) && *term != Term::CreditNote)?;
+        Some((*kind, Some(cell.span.clone())))
+    });
+    let is_billed = figures.iter().any(|f| f.is(&[Role::Tax, Role::TaxTable, Role::Payment, Role::Due]));
+    mentioned.or((!is_billed && !sheet.rows.is_empty()).then_some((Kind::Other, None)))
+}
+
 /// The kind that a cell names, and whether the name stands bare, as a heading does.
 fn title<'a>(sheet: &Sheet, cell: &'a Cell) -> Option<(&'a Cell, Kind, bool)> {
     let (_, kind) = TITLES.iter().find(|(term, _)| cell.phrase.has(*term))?;
@@ -98,7 +123,10 @@ fn title<'a>(sheet: &Sheet, cell: &'a Cell) -> Option<(&'a Cell, Kind, bool)> {
     let allowed = [&titles[..], &[Term::Number, Term::Date, Term::Tax, Term::Paid, Term::Cash]].concat();
     let has_heading_beside = sheet.rows[cell.span.row].cells.iter().filter(|c| c.phrase.has_terms()).count() > 2;
     let bare = words.len() == text.len() && !phrase.has_any(&[Term::Number, Term::Date]) && !has_heading_beside;
-    (phrase.has_any(&titles) && phrase.has_only(&allowed) && phrase.is_plain()).then_some((cell, *kind, bare))
+    // Reminders are counted and qualified in many ways: "1st reminder", "Letzte Mahnung".
+    let is_qualified = phrase.has_any(&[Term::Reminder, Term::ProForma]) && words.split_whitespace().count() <= 3;
+    (is_qualified || phrase.has_any(&titles) && phrase.has_only(&allowed) && phrase.is_plain())
+        .then_some((cell, *kind, bare))
 }
 
 /// Whether a heading calls the page an invoice. One that only cites a credit note is no refund.

@@ -47,7 +47,8 @@ impl Locale {
             [&mut sellers, &mut addresses, &mut buyers].into_iter().for_each(|text| text.push('\n'));
         }
         let clear = signs.iter().filter(|(_, sign)| sign.currencies.len() == 1);
-        let currencies = clear.flat_map(|(_, sign)| sign.currencies.clone()).collect();
+        let mut currencies: BTreeSet<Currency> = clear.flat_map(|(_, sign)| sign.currencies.clone()).collect();
+        currencies.retain(|currency| !is_outnumbered(&signs, *currency));
         Self {
             countries: places::countries(&sellers, &addresses, &currencies),
             buyer_countries: places::countries(&buyers, &buyers, &BTreeSet::new()),
@@ -82,9 +83,15 @@ impl Locale {
         let signed_and_local: BTreeSet<Currency> = signed.intersection(&local).copied().collect();
         let spelt_out =
             self.signs.iter().any(|(span, sign)| Some(span.row) == row && sign.text.len() == 3 && sign.text.is_ascii());
+
         match single(named.iter().copied()) {
             _ if signed.is_empty() => local,
-            Some(only) if local.is_empty() || local.contains(&only) => named,
+            Some(only) if local.contains(&only) => named,
+            Some(only) if !self.exact && is_outnumbered(&self.signs, only) => {
+                signed.union(&meanings(false)).copied().collect()
+            }
+            Some(only) if local.is_empty() && (self.exact || !beside.is_empty() || count(&only) > 1) => named,
+            Some(_) if local.is_empty() => BTreeSet::new(),
             Some(only) if self.exact || spelt_out || count(&only) >= SURE_SIGN_COUNT => named,
             Some(_) => named.union(&local).copied().collect(),
             None if named.is_empty() && !signed_and_local.is_empty() => signed_and_local,
@@ -132,6 +139,11 @@ impl Locale {
     }
 }
 
+/// One `£` on a page of `$` may be a misread sign.
+fn is_outnumbered(signs: &[(Span, &Sign)], currency: Currency) -> bool {
+    signs.iter().filter(|(_, sign)| sign.currencies.contains(&currency)).count() * 2 < signs.len()
+}
+
 fn signs(sheet: &Sheet) -> Vec<(Span, &'static Sign)> {
     let mut signs = Vec::new();
     for (index, row) in sheet.rows.iter().enumerate() {
@@ -144,7 +156,10 @@ fn signs(sheet: &Sheet) -> Vec<(Span, &'static Sign)> {
             };
             let in_label = row.text[..range.start].ends_with('(') && row.text[range.end..].starts_with(')');
             let ends_weekdays = !is_symbol && row.text[..range.start].trim_end_matches(['-', '.', ' ']).ends_with("Mo");
-            if !sign.needs_amount || in_label || !ends_weekdays && row.numerals.iter().any(beside) {
+            // On a scan, a lone symbol may be a speck.
+            let needs_amount =
+                sign.needs_amount || !row.exact && sign.text.chars().count() == 1 && !row.phrase.has_terms();
+            if !needs_amount || in_label || !ends_weekdays && row.numerals.iter().any(beside) {
                 signs.push((span, *sign));
             }
         }

@@ -1,6 +1,6 @@
 //! Which countries a page can be from, by the signs in `tables/countries.txt`.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -19,6 +19,9 @@ const MARGIN: u32 = 2;
 const MAX_WORDS_IN_PLACE: usize = 5;
 /// Shared by the United States and Canada.
 const TOLL_FREE: [&str; 7] = ["800", "833", "844", "855", "866", "877", "888"];
+const LANGUAGES: &str = include_str!("tables/languages.txt");
+const FIRST_YEAR_OF_EURO_CASH: i16 = 2002;
+const EUR: Currency = Currency::known(b"EUR");
 const US: Country = Country::known(b"US");
 const CA: Country = Country::known(b"CA");
 
@@ -65,11 +68,10 @@ pub fn cash_step(country: Country) -> Option<Decimal> {
 
 /// `None` for a year before the country adopted the euro.
 pub fn currency_in(country: Country, year: Option<i16>) -> Option<Currency> {
-    match (fact(country, "euro").and_then(|since| since.parse::<i16>().ok()), year) {
-        (Some(since), Some(year)) if year < since => None,
-        (Some(_), _) => Some(Currency::known(b"EUR")),
-        (None, _) => country.currency(),
-    }
+    let since = fact(country, "euro").and_then(|since| since.parse::<i16>().ok());
+    let currency = if since.is_some() { EUR } else { country.currency()? };
+    let is_too_early = currency == EUR && year.is_some_and(|year| year < since.unwrap_or(FIRST_YEAR_OF_EURO_CASH));
+    (!is_too_early).then_some(currency)
 }
 
 /// The countries that the evidence leaves; none where there is too little. `addresses` is the part
@@ -78,7 +80,7 @@ pub fn countries(text: &str, addresses: &str, currencies: &BTreeSet<Currency>) -
     let mut scores: BTreeMap<Country, u32> = BTreeMap::new();
     let mut add = |country: Country, weight: u32| *scores.entry(country).or_default() += weight;
     let (phrases, spoken) = (phrases(addresses), languages(text));
-    let named = |list: &str| list.split(", ").filter(|name| phrases.contains(&words::split(name).concat())).count();
+    let named = |list: &str| count_listed(list, &phrases);
     let dialled: Vec<&str> = DIALLED.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str())).collect();
     let speaks = |list: &str| list.split(' ').filter_map(|language| spoken.get(language)).max().copied();
     for &(country, key, value) in COUNTRIES.iter() {
@@ -136,10 +138,17 @@ fn phrases(text: &str) -> HashSet<String> {
 
 /// The weight of each language that has a word on the page.
 fn languages(text: &str) -> BTreeMap<&'static str, u32> {
-    let words: HashSet<String> = words::split(text).into_iter().collect();
-    let weight = |list: &str| {
-        let found = list.split(", ").filter(|word| words.contains(&words::split(word).concat())).count();
-        [None, Some(WEAK), Some(FAIR)][found.min(2)]
-    };
-    table(include_str!("tables/languages.txt")).filter_map(|(_, name, list)| Some((name, weight(list)?))).collect()
+    let words: HashSet<String> = words::split(&text.to_lowercase()).into_iter().collect();
+    let weight = |list: &str| [None, Some(WEAK), Some(FAIR)][count_listed(list, &words).min(2)];
+    table(LANGUAGES).filter_map(|(_, name, list)| Some((name, weight(list)?))).collect()
+}
+
+/// How many entries of a list in the tables are among `found`.
+fn count_listed(list: &str, found: &HashSet<String>) -> usize {
+    static FOLDED: LazyLock<HashMap<&str, Vec<String>>> = LazyLock::new(|| {
+        let places = COUNTRIES.iter().filter(|(_, key, _)| ["names", "places", "namesakes"].contains(key));
+        let lists = places.map(|(_, _, list)| *list).chain(table(LANGUAGES).map(|(_, _, list)| list));
+        lists.map(|list| (list, list.split(", ").map(|entry| words::split(entry).concat()).collect())).collect()
+    });
+    FOLDED.get(list).into_iter().flatten().filter(|entry| found.contains(*entry)).count()
 }

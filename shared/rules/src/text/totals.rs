@@ -113,10 +113,9 @@ impl<'a> Totals<'a> {
             let text = &self.sheet.rows[*row];
             let is_repeated =
                 self.after(total).iter().any(|f| f.row() > *row && names_a_total(f) && f.size() == total.size());
-            !text.exact
-                && !is_repeated
-                && !text.phrase.has_any(&[Term::Contained, Term::Including, Term::Gross])
-                && !(text.phrase.has(Term::Tax) && text.phrase.has_any(&[Term::Amount, Term::Net]))
+            let is_included = text.phrase.has_any(&[Term::Contained, Term::Including, Term::Gross]);
+            let heads_taxes = text.phrase.has(Term::Tax) && text.phrase.has_any(&[Term::Amount, Term::Net]);
+            !(text.exact || is_repeated || is_included || heads_taxes)
         };
         rows.filter_map(|row| self.unread(row..row + 1)).find(could_change)
     }

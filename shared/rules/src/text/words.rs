@@ -64,6 +64,8 @@ pub enum Term {
     ProForma,
     Reminder,
     Statement,
+    /// Has amounts and a total, and is no bill.
+    OtherDocument,
     Number,
     Reference,
     Order,

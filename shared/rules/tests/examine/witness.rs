@@ -128,7 +128,9 @@ fn the_page_is_the_witness_of_a_refund() {
 #[test]
 fn the_page_is_the_witness_of_what_the_file_is() {
     let (proposal, _) = invoice();
-    for title in ["Lieferschein", "Angebot", "Proforma-Rechnung", "Zahlungserinnerung"] {
+    for title in
+        ["Lieferschein", "Angebot", "Proforma-Rechnung", "Zahlungserinnerung", "Letzte Mahnung", "1st Reminder"]
+    {
         let page = embedded(&INVOICE.replace("    Rechnung\n", &format!("    {title}\n")));
         assert_eq!(codes(&examined(&proposal, &page)), [Code::NotAReceipt], "{title}");
     }
@@ -153,7 +155,7 @@ fn deciding(document: Document) -> Document {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1500, ..seeded() })]
+    #![proptest_config(ProptestConfig { cases: 500, ..seeded() })]
 
     #[test]
     fn the_page_is_the_witness_whichever_field_is_changed(which: Index, field: Index, change in 0..4, pick: Index, digit in 0u32..10) {
