@@ -3,9 +3,12 @@
 use countersign_rules::proposal::{Kind, Party, Printed, Proposal};
 use countersign_rules::text::dating::{self, Caption, Dated};
 use countersign_rules::text::figures::Figure;
-use countersign_rules::text::references::Names;
+use countersign_rules::text::references::{Names, Reference};
 use countersign_rules::text::sheet::Span;
 use countersign_rules::text::survey::Survey;
+
+/// A till soon uses a shorter check number again, which would pass for a duplicate.
+const MIN_TRANSACTION_CHARS: usize = 5;
 
 pub fn read(survey: &Survey, total: Option<&Figure>, proposal: &mut Proposal) {
     let printed = |span: &Span| survey.sheet.printed(span);
@@ -21,7 +24,8 @@ pub fn read(survey: &Survey, total: Option<&Figure>, proposal: &mut Proposal) {
     };
     proposal.buyer =
         Party { name: survey.parties.buyer.as_ref().map(printed), tax_number: tax_number(true), ..Party::default() };
-    let number = survey.numbers().first().copied().or_else(|| survey.named(Names::Transaction).next());
+    let lasts = |number: &&Reference| number.span.range.len() >= MIN_TRANSACTION_CHARS;
+    let number = survey.numbers().first().copied().or_else(|| survey.named(Names::Transaction).find(lasts));
     proposal.number = number.map(|number| printed(&number.span));
     proposal.order_number = survey.order().map(|order| printed(&order.span));
     proposal.date = date(survey).map(|dated| printed(&dated.span));

@@ -106,7 +106,7 @@ impl Block<'_> {
         let discounted = under(Column::Discount).is_some_and(|off| !self.survey.notation.number_of(off).is_zero());
         let headed = under(Column::Quantity).zip(under(Column::Price)).filter(|_| row.exact && !discounted);
         let factors = headed.filter(|(quantity, price)| self.multiply(quantity, price, amount));
-        let only_factors = self.columns.as_ref().is_some_and(|columns| !columns.has(Column::Other));
+        let only_factors = figures <= 2 && self.columns.as_ref().is_some_and(|columns| !columns.has(Column::Other));
         let factors = factors.or_else(|| self.factors(numerals, amount)).or(headed.filter(|_| only_factors));
         let cell = |column| {
             self.columns.as_ref()?.cell(row, column).filter(|cell| cell.span.range.end < amount.span.range.start)

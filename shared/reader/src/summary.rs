@@ -144,7 +144,7 @@ impl<'a> Summary<'a> {
 fn best_total<'a>(figures: &[Figure], totals: &Totals<'a>) -> Option<&'a Figure> {
     let standings = totals.candidates().into_iter().filter_map(|figure| match totals.standing(figure) {
         Standing::Sound => Some((figure, true)),
-        Standing::Rivalled(_) | Standing::Unfinished(_) => Some((figure, false)),
+        Standing::Rivalled(_) | Standing::Unfinished(_) | Standing::Unnamed => Some((figure, false)),
         _ => None,
     });
     let best = standings.max_by_key(|(figure, sound)| {

@@ -27,7 +27,9 @@ pub fn witness(case: &mut Case, sums: &Sums, document: &Document) {
     }
     printed(case, sums, &numbers);
     labelled(case, sums, document);
-    sums.lines.iter().for_each(|line| item(case, line, &numbers, document.order_number.is_some()));
+    let is_matched = document.order_number.is_some();
+    let folded: Vec<String> = case.survey.sheet.rows.iter().filter(|_| is_matched).map(|row| fold(&row.text)).collect();
+    sums.lines.iter().for_each(|line| item(case, line, &numbers, is_matched.then_some(&folded[..])));
     rates_left_out(case, sums);
     // The built-in reader takes its figures from the same rows, and says so where it could not read one.
     if case.proposal.origin == Origin::Model {
@@ -89,7 +91,8 @@ fn labelled(case: &mut Case, sums: &Sums, document: &Document) {
 }
 
 /// An order is matched on quantities, prices and codes, so they must stand with the line's amount.
-fn item(case: &mut Case, line: &LineSums, numbers: &Numbers, is_matched: bool) {
+fn item(case: &mut Case, line: &LineSums, numbers: &Numbers, folded_rows: Option<&[String]>) {
+    let is_matched = folded_rows.is_some();
     if !case.needs_witness(line.amount.printed) || !(is_matched || case.proposal.lines_complete) {
         return;
     }
@@ -114,10 +117,12 @@ fn item(case: &mut Case, line: &LineSums, numbers: &Numbers, is_matched: bool) {
         case.not_on_page("an item's tax rate", percent.printed);
     }
     let Some(name) = line.line.code.as_ref().or(line.line.description.as_ref()).filter(|_| is_matched) else { return };
-    let sheet = &case.survey.sheet;
-    let around = |row: &usize| sheet.rows.iter().skip(row.saturating_sub(ITEM_ROWS)).take(ITEM_ROWS * 2 + 1);
-    let holds_name = |text: String| name.text.split_whitespace().all(|word| text.contains(&fold(word)));
-    if !rows.iter().any(|row| holds_name(around(row).map(|row| fold(&row.text)).collect())) {
+    let around =
+        |row: usize| folded_rows.into_iter().flatten().skip(row.saturating_sub(ITEM_ROWS)).take(ITEM_ROWS * 2 + 1);
+    let words: Vec<String> = name.text.split_whitespace().map(fold).collect();
+    // The built-in reader took the name from that very row, and many rows may have the same amount.
+    let is_from_row = case.proposal.origin == Origin::Builtin;
+    if !is_from_row && !rows.iter().any(|row| words.iter().all(|word| around(*row).any(|text| text.contains(word)))) {
         case.not_on_page("an item", name);
     }
 }

@@ -1,6 +1,7 @@
 //! The first half of `decide`: what a proposal says, and whether the page and its own arithmetic bear it out.
 
 mod arithmetic;
+mod dates;
 mod en16931;
 mod figures;
 mod identity;

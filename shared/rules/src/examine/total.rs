@@ -18,7 +18,7 @@ pub fn locate<'a>(survey: &'a Survey, size: Decimal) -> Option<(&'a Figure, Stan
     let candidates = totals.candidates().into_iter().filter(|figure| figure.size() == size);
     candidates.map(|figure| (figure, totals.standing(figure))).min_by_key(|(_, standing)| match standing {
         Standing::Sound => 0,
-        Standing::Rivalled(_) | Standing::Unfinished(_) => 1,
+        Standing::Rivalled(_) | Standing::Unfinished(_) | Standing::Unnamed => 1,
         Standing::Superseded(_) => 2,
         Standing::Balance => 3,
         Standing::NoTotal => 4,
@@ -52,6 +52,9 @@ pub fn witness(case: &mut Case, sums: &Sums, is_proved: bool) {
             let message = format!("{value} may not be the final total: the amount of \"{text}\" could not be read.");
             case.object(Code::LowConfidence, message, Some(sheet.rows[later].region));
         }
+        Standing::Unnamed => {
+            case.object(Code::LowConfidence, format!("{value} was paid, but the page calls it only a subtotal."), region);
+        }
         Standing::Sound | Standing::NoTotal => {}
     }
     sign(case, sums, total.printed, figure);
@@ -78,7 +81,12 @@ fn sign(case: &mut Case, sums: &Sums, printed: &Printed, figure: &Figure) {
     let is_doubtful = match is_negative(figure) {
         is_negative if survey.kind == Kind::CreditNote => !is_negative && kinds::is_headed_invoice(&survey.sheet),
         // A speck or a leader can pass for a minus.
-        true => !survey.sheet.rows[figure.row()].exact && !is_marked && !others.any(|f| f.value == figure.value),
+        true => {
+            let is_repeated = others.clone().any(|f| f.value == figure.value);
+            let is_part = others
+                .any(|f| f.is(&[Role::Total, Role::Subtotal, Role::Net, Role::Payment]) && f.value > figure.size());
+            !survey.sheet.rows[figure.row()].exact && !is_marked && (is_part || !is_repeated)
+        }
         false => {
             is_marked
                 || others.any(|f| f.is(&[Role::Total, Role::Subtotal]) && f.value == -figure.value && is_negative(f))
@@ -99,7 +107,11 @@ fn is_legible(case: &mut Case, sums: &Sums, total: Sum, figure: &Figure, is_prov
     if value.normalize().scale() > sums.notation.scale() {
         case.object(Code::LowConfidence, format!("The total of {value} has more decimals than its currency."), region);
     }
-    let is_repeated = survey.figures.iter().any(|other| other.row() != figure.row() && other.size() == value);
+    let is_unit_price = |other: &Figure| {
+        other.role == Role::Unlabelled && survey.figures_in(other.row()).last().is_some_and(|last| last.size() != value)
+    };
+    let mut repeats = survey.figures.iter().filter(|other| other.row() != figure.row() && other.size() == value);
+    let is_repeated = repeats.any(|other| !is_unit_price(other) && !other.is(&[Role::Discount, Role::Change]));
     if !survey.sheet.rows[figure.row()].exact && (value.is_zero() || !(is_proved || is_repeated)) {
         case.object(Code::LowConfidence, format!("No other figure on the page proves the total of {value}."), region);
     }

@@ -65,6 +65,8 @@ fn caption(sheet: &Sheet, span: &Span, unpadded: bool) -> Caption {
     let timed = !row.times.is_empty();
     match () {
         () if label.has(Due) || opening.has(Due) && !label.has(Date) => Caption::Due,
+        // Some countries number their invoices like dates.
+        () if is_number(sheet, span) => Caption::Other,
         () if titled(&label) && label.has(Date) && !label.has(Previous) => Caption::Issued,
         () if is_period || is_other(&label) && (label.is_plain() || !timed) => Caption::Other,
         () if label.has_any(&[Order, Paid]) && label.is_plain() && !label.has(Invoice) && !timed => Caption::Bare,
@@ -84,6 +86,17 @@ fn caption(sheet: &Sheet, span: &Span, unpadded: bool) -> Caption {
     }
 }
 
+/// Whether what looks like a date is called a number.
+pub fn is_number(sheet: &Sheet, span: &Span) -> bool {
+    let label = sheet.caption(span);
+    let follows_label = sheet.cell_of(span).is_some_and(|cell| cell.span.range.start < span.range.start);
+    follows_label
+        && label.has(Term::Number)
+        && label.is_plain()
+        && !label.has(Term::Date)
+        && sheet.rows[span.row].times.is_empty()
+}
+
 /// The dates with the best claim to be the document's own.
 pub fn own(dates: &[Dated]) -> Vec<&Dated> {
     let best = dates.iter().map(|dated| dated.caption).max().filter(|best| *best > Caption::Due);
@@ -95,7 +108,8 @@ pub fn times(sheet: &Sheet, dates: &[Dated]) -> Vec<(Span, Time)> {
     let own = own(dates);
     let mut times = Vec::new();
     for (index, row) in sheet.rows.iter().enumerate() {
-        let distance = own.iter().map(|dated| dated.span.row.abs_diff(index)).min().unwrap_or(usize::MAX);
+        let distance =
+            own.iter().take(MAX_COMPARED).map(|dated| dated.span.row.abs_diff(index)).min().unwrap_or(usize::MAX);
         let is_opening_hours = row.times.len() > 1 && row.dates.is_empty();
         if distance == 0 || !is_opening_hours && row.dates.is_empty() && (distance == 1 || row.phrase.has(Term::Time)) {
             times.extend(

@@ -3,41 +3,16 @@
 use rust_decimal::Decimal;
 
 use super::amount::{Notation, Numeral};
+use super::kinds;
+pub use super::roles::Role;
+use super::roles::{MAX_UNKNOWN_LETTERS, role_of};
 use super::sheet::{Sheet, Span, TextRow};
 use super::words::{Phrase, Term};
 
 /// A tax table has a row for each rate, a second heading and a sum.
 const MAX_TAX_TABLE_ROWS: usize = 7;
+const MAX_INSTALMENTS: usize = 12;
 const MAX_SUGGESTIONS: usize = 4;
-/// A label with more unknown letters is a product's name or a sentence.
-const MAX_UNKNOWN_LETTERS: usize = 14;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Total,
-    /// What is left to pay, which may hold an earlier balance or lack a deposit.
-    Due,
-    Subtotal,
-    Net,
-    Tax,
-    /// What a tax was computed on.
-    TaxBase,
-    /// In a table of taxes, whose columns the arithmetic tells apart.
-    TaxTable,
-    Discount,
-    Charge,
-    Tip,
-    Rounding,
-    Payment,
-    Change,
-    Previous,
-    Deposit,
-    Carried,
-    /// Labelled as no part of the bill.
-    Aside,
-    /// An item, or a label that we do not know.
-    Unlabelled,
-}
 
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -103,6 +78,9 @@ pub fn find(sheet: &Sheet, notation: Notation) -> Vec<Figure> {
     }
     set_suggestions_aside(sheet, &mut figures);
     correct_by_place(&mut figures);
+    if kinds::is_letter(sheet) {
+        mark_instalments(&mut figures);
+    }
     figures
 }
 
@@ -116,6 +94,19 @@ fn set_suggestions_aside(sheet: &Sheet, figures: &mut [Figure]) {
             || near.iter().filter(is_tip).filter(|row| has_percent(row)).count() > 1;
         if is_offered && has_percent(&sheet.rows[figure.row()]) {
             figure.role = Role::Aside;
+        }
+    }
+}
+
+/// An invoice takes its discounts off before the tax. What comes off the total with tax was paid before.
+fn mark_instalments(figures: &mut [Figure]) {
+    let Some(tax) = figures.iter().position(|figure| figure.is(&[Role::Tax, Role::TaxTable])) else { return };
+    let is_sum = |figure: &Figure| figure.is(&[Role::Total, Role::Due]);
+    for at in tax + 2..figures.len() {
+        let follows_total = figures[at - 1].is(&[Role::Total, Role::Deposit]);
+        if figures[at].role == Role::Discount && follows_total && figures[at..].iter().take(MAX_INSTALMENTS).any(is_sum)
+        {
+            figures[at].role = Role::Deposit;
         }
     }
 }
@@ -159,11 +150,12 @@ fn is_amount(row: &TextRow, numeral: &Numeral, notation: Notation, whole: bool) 
     let ends_row = !after.contains(char::is_numeric) && after.chars().filter(|c| c.is_alphabetic()).count() <= 1;
     let digits = &row.text[numeral.range.clone()];
     let is_code = digits.len() > 1 && digits.starts_with('0') || digits.len() > 7 && !digits.contains([',', '.', ' ']);
-    let set_apart = before.is_empty() || before.ends_with('\t') || role_of(&Phrase::of(before)) != Role::Unlabelled;
+    let is_set_apart =
+        || before.is_empty() || before.ends_with('\t') || role_of(&Phrase::of(before)) != Role::Unlabelled;
     numeral.decimals == 2
         || numeral.decimals == 3 && notation.scale() == 3
         || signed && (ends_row || numeral.decimals > 0 || whole)
-        || whole && (numeral.two_readings || ends_row && set_apart && !is_code)
+        || whole && (numeral.two_readings || ends_row && !is_code && is_set_apart())
         || after.starts_with(",-")
         || after.starts_with(".-")
 }
@@ -243,51 +235,4 @@ fn keep_one_role(row: &mut [Figure]) {
     let sums = row.iter().all(|figure| figure.is(&[Role::Total, Role::Subtotal, Role::Due]));
     let kept = if sums { (0..row.len()).max_by_key(|at| row[*at].size()) } else { row.len().checked_sub(1) };
     row.iter_mut().enumerate().filter(|(at, _)| Some(*at) != kept).for_each(|(_, f)| f.role = Role::Unlabelled);
-}
-
-pub fn role_of(label: &Phrase) -> Role {
-    use Term::*;
-    let is_sum = label.has_any(&[Total, Due, Amount]);
-    let qualifies_sum = is_sum && label.has_any(&[Including, Excluding, After]);
-    match () {
-        () if label.has(Aside) => Role::Aside,
-        () if label.has(Previous) && label.has_any(&[Total, Due, Amount, Invoice]) => Role::Previous,
-        () if label.has(Previous) && label.is_plain() => Role::Previous,
-        () if label.unknown_letters > MAX_UNKNOWN_LETTERS && !label.has_any(&[Total, Card]) => Role::Unlabelled,
-        () if label.has(Carried) && label.is_plain() => Role::Carried,
-        () if label.has(Change) => Role::Change,
-        () if label.has(Rounding) && !(is_sum && label.has_any(&[After, Excluding, Including])) => Role::Rounding,
-        () if label.has(Rounding) => Role::Total,
-        () if label.has(Untaxed) => Role::Net,
-        () if label.has(Taxable) => Role::TaxBase,
-        () if label.has(Tax) => role_beside_tax(label),
-        () if label.has(Subtotal) => Role::Subtotal,
-        () if qualifies_sum && label.has(Excluding) => Role::Subtotal,
-        () if qualifies_sum => Role::Total,
-        () if label.has(Discount) && !label.has(Deposit) => Role::Discount,
-        () if label.has(Tip) => Role::Tip,
-        () if label.has(Deposit) => Role::Deposit,
-        () if label.has(Charge) => Role::Charge,
-        () if label.has(Due) && !label.has(Card) => Role::Due,
-        () if label.has_any(&[Cash, Card, Paid]) => Role::Payment,
-        () if label.has(Count) && label.has(Total) && !label.has_any(&[Amount, Net]) => Role::Aside,
-        () if label.has(Net) => Role::Net,
-        () if label.has(Total) || label.has(Current) && label.has(Amount) => Role::Total,
-        () if label.has_any(&[Gross, Amount, Current]) && label.is_plain() && !label.has(Price) => Role::Total,
-        () if label.has(Refund) && label.is_plain() => Role::Payment,
-        () => Role::Unlabelled,
-    }
-}
-
-fn role_beside_tax(label: &Phrase) -> Role {
-    use Term::*;
-    let sum = label.position(&[Total, Due, Amount, Subtotal, Net, Gross]);
-    let sum_comes_first = sum.is_some() && sum < label.position(&[Tax]);
-    match () {
-        () if label.has(Excluding) => Role::Net,
-        () if label.position(&[Charge]) == Some(0) && label.has(Including) => Role::Charge,
-        () if !sum_comes_first || label.has(Contained) || !label.has_any(&[Including, After]) => Role::Tax,
-        () if label.has(Subtotal) => Role::Subtotal,
-        () => Role::Total,
-    }
 }

@@ -1,18 +1,16 @@
-//! What kind of document a page is, and whether the file holds more than one.
+//! What kind of document a page is.
 
-use super::figures::{self, Figure, Role};
-use super::references::{Names, Reference};
+use super::figures::{Figure, Role};
 use super::sheet::{Cell, Sheet, Span};
-use super::totals::Totals;
 use super::words::{self, Phrase, Term};
-use crate::names::fold;
 use crate::proposal::Kind;
 
 /// A page of an invoice is wider than this many of its letters are high; a till roll is not.
 const MIN_LETTER_WIDTH: i32 = 34;
+/// For a page that names its buyer.
+const MIN_ADDRESSED_WIDTH: i32 = 25;
 /// Beside its known words, a title may name a company or a project.
 const MAX_TITLE_LETTERS: usize = 20;
-const MAX_TOTALS: usize = 100;
 const TITLES: [(Term, Kind); 10] = [
     (Term::ProForma, Kind::ProForma),
     (Term::Reminder, Kind::Reminder),
@@ -33,7 +31,8 @@ pub fn is_letter(sheet: &Sheet) -> bool {
     let left = sheet.rows.iter().map(|row| row.region.left).min().unwrap_or_default();
     let right = sheet.rows.iter().map(|row| row.region.right).max().unwrap_or_default();
     let addressed = sheet.cells().any(|cell| cell.phrase.has(Term::Buyer) && cell.phrase.is_plain());
-    let is_wide = heights.get(heights.len() / 2).is_some_and(|height| right - left > height * MIN_LETTER_WIDTH);
+    let least = if addressed { MIN_ADDRESSED_WIDTH } else { MIN_LETTER_WIDTH };
+    let is_wide = heights.get(heights.len() / 2).is_some_and(|height| right - left > height * least);
     is_wide || addressed && sheet.rows.iter().all(|row| row.exact)
 }
 
@@ -145,83 +144,4 @@ pub fn refund_mark(sheet: &Sheet) -> Option<&Span> {
             && words::split(&row.text).len() <= 3
     });
     mark?.cells.first().map(|cell| &cell.span)
-}
-
-/// Where a second document shows, if one does.
-pub fn second_document(sheet: &Sheet, figures: &[Figure], references: &[Reference]) -> Option<Span> {
-    let totals: Vec<&Figure> = figures
-        .iter()
-        .filter(|f| f.role == Role::Total && f.label.is_plain() && !f.value.is_zero())
-        .take(MAX_TOTALS)
-        .collect();
-    second_number(sheet, &totals, references)
-        .or_else(|| side_by_side(sheet))
-        .or_else(|| second_bill(sheet, figures, &totals))
-}
-
-/// Another number under the same caption or on another page, with a total for each.
-fn second_number(sheet: &Sheet, totals: &[&Figure], references: &[Reference]) -> Option<Span> {
-    let mut numbers = references.iter().filter(|reference| reference.names == Names::Document);
-    let first = numbers.next()?;
-    let text = |reference: &Reference| fold(sheet.text(&reference.span));
-    let misread =
-        |other: &Reference| !sheet.rows[other.span.row].exact && strsim::levenshtein(&text(first), &text(other)) == 1;
-    let second = numbers.find(|other| {
-        let between = totals.iter().find(|total| (first.span.row..other.span.row).contains(&total.row()));
-        let after = totals.iter().find(|total| total.row() > other.span.row);
-        let own_totals = between.zip(after).is_some_and(|(one, two)| one.value != two.value || !misread(other));
-        let page = |reference: &Reference| sheet.rows[reference.span.row].region.page;
-        let is_other_bill =
-            page(other) != page(first) && between.zip(after).is_some_and(|(one, two)| one.value != two.value);
-        let is_repeat = other.caption == first.caption && (own_totals || other.span.row == first.span.row);
-        let is_same_kind = other.caption.has(Term::Invoice) == first.caption.has(Term::Invoice);
-        text(other) != text(first) && (is_repeat || is_other_bill && is_same_kind)
-    });
-    second.map(|second| second.span.clone())
-}
-
-/// Receipts that lie next to each other repeat their labels across the page.
-fn side_by_side(sheet: &Sheet) -> Option<Span> {
-    // Each label of a sum or a payment, with the right edge of its amount.
-    let labelled = sheet.cells().filter(|cell| cell.phrase.is_plain()).filter_map(|cell| {
-        let (row, role) = (&sheet.rows[cell.span.row], figures::role_of(&cell.phrase));
-        let amount = row.numerals.iter().find(|n| n.range.start >= cell.span.range.start && !n.percent)?;
-        let is_next = row.text[cell.span.range.start..amount.range.start].matches('\t').count() <= 1;
-        let edge = sheet.region(&Span { row: cell.span.row, range: amount.range.clone() }).right;
-        let is_closing = matches!(role, Role::Total | Role::Subtotal | Role::Net | Role::Payment | Role::Change);
-        (is_closing && is_next && !row.exact && amount.decimals == 2).then_some((cell, role, edge))
-    });
-    let labelled: Vec<(&Cell, Role, i32)> = labelled.take(MAX_TOTALS).collect();
-    let has_column = |cell: &Cell| {
-        let in_line = |other: &Cell| (other.region.left - cell.region.left).abs() <= cell.region.height() * 4;
-        labelled.iter().any(|(other, _, _)| other.span.row != cell.span.row && in_line(other))
-    };
-    let totals: Vec<_> = labelled.iter().filter(|(cell, role, _)| *role == Role::Total && has_column(cell)).collect();
-    let is_right_of_one = |right: &Cell| {
-        totals.iter().any(|(left, _, edge)| left.region.page == right.region.page && *edge < right.region.left)
-    };
-    let is_dated_twice = sheet.rows.iter().flat_map(|row| &row.dates).count() > 1;
-    totals.iter().find(|(cell, _, _)| is_dated_twice && is_right_of_one(cell)).map(|(cell, _, _)| cell.span.clone())
-}
-
-/// After a total that was paid or ends its page, a date and another total that does not follow from it.
-fn second_bill(sheet: &Sheet, figures: &[Figure], totals: &[&Figure]) -> Option<Span> {
-    let all = Totals::of(sheet, figures);
-    let page = |figure: &Figure| sheet.rows[figure.row()].region.page;
-    let second = totals.windows(2).find(|pair| {
-        let (one, two) = (pair[0], pair[1]);
-        let between: Vec<&Figure> = figures.iter().filter(|f| f.row() > one.row() && f.row() < two.row()).collect();
-        let paid = between.iter().position(|figure| figure.role == Role::Payment);
-        let new_items = between[paid.unwrap_or_default()..].iter().any(|f| f.is(&[Role::Unlabelled, Role::Subtotal]));
-        let dates = |rows: &[super::sheet::TextRow]| rows.iter().any(|row| !row.dates.is_empty());
-        let both_dated = dates(&sheet.rows[..two.row()]) && dates(&sheet.rows[one.row()..]);
-        let has_own_payment = figures.iter().any(|f| f.role == Role::Payment && f.row() > two.row());
-        let scanned_apart = page(one) != page(two) && !sheet.rows[two.row()].exact && !is_letter(sheet);
-        let is_known = figures.iter().any(|f| f.row() <= one.row() && f.size() == two.size());
-        (paid.is_some() && has_own_payment && new_items || scanned_apart)
-            && both_dated
-            && !is_known
-            && !all.leads_to(one, two)
-    });
-    second.map(|pair| pair[1].span.clone())
 }

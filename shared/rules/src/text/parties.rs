@@ -224,6 +224,9 @@ fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
     let cell = sheet.text(span);
     let start = BEFORE_NAME.find(cell).map_or(0, |before| before.end());
     let end = AFTER_NAME.find_at(cell, start).map_or(cell.len(), |after| after.start());
+    let mut commas = cell[start..end].match_indices(", ").map(|(at, _)| start + at);
+    let end =
+        commas.find(|comma| has_legal_form(&cell[start..*comma]) && !has_legal_form(&cell[*comma..end])).unwrap_or(end);
     let text = cell[start..end].trim_end_matches([' ', '*', '=', '~', '-', ',', '!']);
     let range = span.range.start + start..span.range.start + start + text.len();
     let is_town = cell[end..].starts_with(',') && cell[end..].len() <= ", OH 45402".len() && POSTAL.is_match(cell);

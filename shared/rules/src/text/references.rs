@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::pattern;
 use super::sheet::{Sheet, Span};
 use super::words::{Phrase, Term};
+use super::{dating, pattern};
 use crate::country::Country;
 use crate::names::fold;
 
@@ -69,7 +69,8 @@ pub fn find(sheet: &Sheet) -> Vec<Reference> {
             let range = start..if more.is_empty() { end } else { more.start() + more.as_str().trim_end().len() };
             let range = if !has_digit && token.as_str() == "NA" { token.range() } else { range };
             let is_amount = row.numerals.iter().any(|n| n.range.end == range.end && (n.decimals == 2 || n.percent));
-            if !range.is_empty() && is_free(&in_row, range.start) && !row.in_date_or_time(&range) && !is_amount {
+            let is_date = || row.in_date_or_time(&range) && !dating::is_number(sheet, &span(range.clone()));
+            if !range.is_empty() && is_free(&in_row, range.start) && !is_amount && !is_date() {
                 let span = span(range);
                 in_row.extend(names(sheet, &span).map(|names| (span, names)));
             }
@@ -97,7 +98,7 @@ fn names(sheet: &Sheet, span: &Span) -> Option<Names> {
         () if caption.has(PurchaseOrder) => (digits > 0).then_some(Names::PurchaseOrder),
         () if caption.has(Order) => (digits > 0).then_some(Names::Order),
         () if caption.has_any(&[Buyer, Seller, Street, Occasion]) => None,
-        () if caption.has_any(&[Invoice, Receipt, CreditNote, Statement]) => Some(Names::Document),
+        () if caption.has_any(&[Invoice, Receipt, CreditNote, Statement]) => (text.len() > 1 || sheet.rows[span.row].exact).then_some(Names::Document),
         () if caption.has(Reference) && !caption.has(Till) && digits > 0 => Some(Names::Transaction),
         () if numbered && caption.has_only(&[Number]) && ends_cell && digits >= MIN_BARE_CHARS => {
             Some(Names::Transaction)

@@ -3,11 +3,11 @@
 use super::amount::Notation;
 use super::dating::{self, Dated};
 use super::figures::{self, Figure};
-use super::kinds;
 use super::locale::{Locale, single};
 use super::parties::Parties;
 use super::references::{self, Names, Reference};
 use super::sheet::{Sheet, Span};
+use super::{kinds, several};
 use crate::page::Witness;
 use crate::proposal::Kind;
 
@@ -39,7 +39,7 @@ impl Survey {
         }
         let (dates, references) = (dating::find(&sheet), references::find(&sheet));
         let (kind, title) = kinds::kind(&sheet, &figures);
-        let second_document = kinds::second_document(&sheet, &figures, &references);
+        let second_document = several::second_document(&sheet, &figures, &references);
         Self { sheet, notation, figures, dates, references, parties, locale, kind, title, second_document }
     }
 

@@ -2,7 +2,9 @@
 
 use rust_decimal::{Decimal, dec};
 
-use super::figures::{self, Figure, Role};
+use super::figures::{Figure, Role};
+use super::payments::settlements;
+use super::roles::role_of;
 use super::sheet::Sheet;
 use super::words::Term;
 
@@ -22,6 +24,8 @@ pub enum Standing<'a> {
     Sound,
     /// Its label does not call it the total.
     NoTotal,
+    /// It is what was paid, but the page calls it only a subtotal.
+    Unnamed,
     /// It holds an earlier balance, or lacks a deposit or a payment.
     Balance,
     /// This later row adds to it or replaces it.
@@ -37,7 +41,6 @@ pub struct Totals<'a> {
     figures: &'a [Figure],
     /// Those with a label that could name the total.
     sums: Vec<&'a Figure>,
-    /// What the payments come to, after change, in each way of reading them.
     settled: Vec<Decimal>,
 }
 
@@ -53,7 +56,12 @@ impl<'a> Totals<'a> {
     /// The amounts that a label calls a total, and their cash roundings.
     pub fn candidates(&self) -> Vec<&'a Figure> {
         let rounded = self.sums.iter().filter_map(|sum| self.rounding_of(sum)).filter(|f| !names_a_total(f));
-        self.sums.iter().copied().chain(rounded).collect()
+        self.sums.iter().copied().chain(rounded).chain(self.paid_subtotal()).collect()
+    }
+
+    fn paid_subtotal(&self) -> Option<&'a Figure> {
+        let has_total = self.sums.iter().any(|sum| sum.is(&[Role::Total, Role::Due]));
+        self.nonzero(Role::Subtotal).last().filter(|subtotal| !has_total && self.is_settled(subtotal.size()))
     }
 
     pub fn is_settled(&self, size: Decimal) -> bool {
@@ -63,7 +71,7 @@ impl<'a> Totals<'a> {
     pub fn standing(&self, total: &Figure) -> Standing<'a> {
         let is_rounding = self.sums.iter().filter_map(|sum| self.rounding_of(sum)).any(|f| f.span == total.span);
         if !is_rounding && !self.is_called_total(total) {
-            return Standing::NoTotal;
+            return if self.paid_subtotal().is_some_and(|f| f.span == total.span) { Standing::Unnamed } else { Standing::NoTotal };
         }
         if self.is_balance(total) {
             return Standing::Balance;
@@ -84,7 +92,7 @@ impl<'a> Totals<'a> {
     pub fn unread(&self, rows: std::ops::Range<usize>) -> Option<usize> {
         rows.into_iter().find(|row| {
             let Some(text) = self.sheet.rows.get(*row) else { return false };
-            let role = figures::role_of(&text.phrase);
+            let role = role_of(&text.phrase);
             let has_amount = |row: usize| self.figures.binary_search_by_key(&row, Figure::row).is_ok();
             let is_heading = text.phrase.has_any(&[
                 Term::Summary,
@@ -94,7 +102,9 @@ impl<'a> Totals<'a> {
                 Term::Date,
                 Term::Registration,
             ]);
-            (STEPS.contains(&role) || role == Role::Total || role == Role::Net)
+            (STEPS.contains(&role)
+                || role == Role::Total && !text.phrase.has_only(&[Term::Current, Term::Occasion])
+                || role == Role::Net)
                 && text.phrase.unknown_letters <= MAX_MISREAD_LETTERS
                 && !is_heading
                 && text.numerals.iter().all(|numeral| numeral.range.len() <= MAX_MISREAD_DIGITS)
@@ -166,7 +176,10 @@ impl<'a> Totals<'a> {
                 }
                 // "Nett total" ends some receipts. Before a tax, it is what the tax is added to.
                 Role::Net => {
-                    let is_led_to = |from: &Figure| from.size() != figure.size() && self.leads_to(from, figure);
+                    let is_led_to = |from: &Figure| {
+                        let step = (from.size() - figure.size()).abs();
+                        !step.is_zero() && (step < COMMON_CASH_STEP || self.leads_to(from, figure))
+                    };
                     self.is_settled(figure.size())
                         || self.starts(figure).any(is_led_to) && !self.is_tax_added_to(figure)
                 }
@@ -226,10 +239,12 @@ impl<'a> Totals<'a> {
             !net_of_tax && self.leads_to(total, later)
         });
         let added = self.after(total).iter().filter(|f| f.label.is_plain() && !f.value.is_zero()).find(|f| {
-            let repeated = self.after(f).iter().any(|again| names_a_total(again) && again.size() == total.size());
-            let stays = self.is_settled(total.size()) || repeated;
+            let is_repeated = || self.sums.iter().any(|again| again.row() > f.row() && again.size() == total.size());
             f.role == Role::Tip && !f.label.has_any(&[Term::Contained, Term::Including])
-                || f.role == Role::Rounding && f.size() != total.size() && !stays
+                || f.role == Role::Rounding
+                    && f.size() != total.size()
+                    && !self.is_settled(total.size())
+                    && !is_repeated()
         });
         let is_paid_with = |tax: &&Figure| !self.is_settled(total.size()) && self.is_settled(total.size() + tax.size());
         let paid_with_tax = self.nonzero(Role::Tax).take(MAX_SUMS).find(is_paid_with);
@@ -272,8 +287,9 @@ impl<'a> Totals<'a> {
         };
         (other.is(&[Role::Total, Role::Due]) || other.role == Role::Net && other.size() > total.size())
             && !difference.is_zero()
-            && !other.value.is_zero()
-            && !is_part
+            // A total of zero beside another one shows that amounts have slipped out of their rows.
+            && (!other.value.is_zero() || other.role == Role::Total && other.label.is_plain() && !self.sheet.rows[other.row()].exact)
+            && (!is_part || other.value.is_zero())
             && !self.leads_to(other, total)
             && !self.is_balance(other)
             && !is_explained()
@@ -290,23 +306,3 @@ fn names_a_total(figure: &Figure) -> bool {
     }
 }
 
-fn settlements(figures: &[Figure]) -> Vec<Decimal> {
-    let sizes = |role| figures.iter().filter(move |f| f.role == role && !f.value.is_zero()).map(Figure::size);
-    let mut paid: Vec<Decimal> = sizes(Role::Payment).take(MAX_STEPS).collect();
-    // Whatever its label, the row over the change is what was handed over.
-    let before_change = figures.windows(2).find(|pair| pair[1].role == Role::Change && !pair[1].value.is_zero());
-    if paid.is_empty() {
-        paid.extend(before_change.map(|pair| pair[0].size()));
-    }
-    if paid.len() > 1 {
-        paid.push(paid.iter().sum());
-    }
-    // Some tills call the change a balance.
-    let first_payment = figures.iter().position(|figure| figure.role == Role::Payment).unwrap_or(figures.len());
-    let balance = figures[first_payment..].iter().take(2).find(|figure| figure.role == Role::Due);
-    match (sizes(Role::Change).next(), balance) {
-        (Some(change), _) => paid.iter().map(|paid| paid - change).collect(),
-        (None, Some(balance)) => paid.iter().flat_map(|paid| [paid - balance.size(), paid + balance.size()]).collect(),
-        (None, None) => paid,
-    }
-}
