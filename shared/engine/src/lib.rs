@@ -2,6 +2,7 @@
 //!
 //! [`Books`] is one tenant's view. Each module adds its own operations to it.
 
+pub mod accepted;
 pub mod audit;
 mod change;
 mod check;
@@ -14,6 +15,7 @@ mod facts;
 pub mod ingest;
 pub mod ledger;
 pub mod orders;
+pub mod overview;
 mod payees;
 pub mod policy;
 pub mod rates;
@@ -23,11 +25,14 @@ pub mod report;
 pub mod review;
 pub mod reviewers;
 pub mod schedule;
+pub mod search;
+pub mod secret;
 pub mod spot_checks;
 pub mod status;
 pub mod tasks;
 pub mod telecom;
 pub mod telemetry;
+pub mod tokens;
 mod vendors;
 
 use std::sync::Arc;

@@ -9,6 +9,7 @@ mod files;
 pub mod inbox;
 mod item;
 mod lease;
+pub mod presigned;
 pub mod queue;
 mod records;
 pub mod stack;

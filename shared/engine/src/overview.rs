@@ -1,0 +1,103 @@
+//! How twelve months went: what needed a person and why, and where the money went.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use countersign_rules::decide::{Decision, Outcome};
+use countersign_rules::money::Currency;
+use countersign_rules::reason::Code;
+use futures::TryStreamExt;
+use jiff::ToSpan;
+use jiff::civil::Date;
+use rust_decimal::Decimal;
+
+use crate::audit::AuditRecord;
+use crate::document::DocumentRecord;
+use crate::spot_checks::Verdict;
+use crate::{Books, EngineError};
+
+const MONTHS: i32 = 12;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Overview {
+    pub currency: Currency,
+    /// By their first days.
+    pub months: BTreeMap<Date, Month>,
+    /// The spend of those months.
+    pub categories: BTreeMap<String, Decimal>,
+    /// How many of those months' documents went to review with each reason.
+    pub reasons: BTreeMap<Code, usize>,
+    /// Of any age.
+    pub open_tasks: usize,
+    pub spot_checks: SpotChecks,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Month {
+    /// By the day of arrival.
+    pub documents: usize,
+    pub booked_without_a_person: usize,
+    /// By the day of posting.
+    pub spend: Decimal,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SpotChecks {
+    pub open: usize,
+    pub right: usize,
+    pub wrong: usize,
+}
+
+impl Books {
+    /// The month of `day` and the eleven before it. Reads every entry and every document.
+    pub async fn overview(&self, day: Date) -> Result<Overview, EngineError> {
+        let months = (0..MONTHS).map(|back| (day.first_of_month().saturating_sub(back.months()), Month::default()));
+        let mut overview = Overview {
+            currency: self.policy().await?.currency,
+            months: months.collect(),
+            categories: BTreeMap::new(),
+            reasons: BTreeMap::new(),
+            open_tasks: 0,
+            spot_checks: self.count_spot_checks().await?,
+        };
+
+        let (mut entries, mut automatic) = (self.entries(None, None), HashSet::new());
+        while let Some(posted) = entries.try_next().await? {
+            if let Some(month) = overview.months.get_mut(&posted.entry.posted.first_of_month()) {
+                month.spend += posted.entry.total.amount();
+                *overview.categories.entry(posted.entry.category).or_default() += posted.entry.total.amount();
+            }
+            automatic.extend(posted.signature.is_none().then_some(posted.document));
+        }
+
+        let mut documents = self.documents();
+        while let Some(record) = documents.try_next().await? {
+            overview.open_tasks += usize::from(record.outcome == Outcome::Review);
+            let Some(month) = overview.months.get_mut(&record.arrival.day.first_of_month()) else { continue };
+            month.documents += 1;
+            if automatic.contains(&record.id) {
+                month.booked_without_a_person += 1;
+                continue;
+            }
+            let reasons = self.first_decision(record).await?.reasons;
+            for code in reasons.iter().map(|reason| reason.code).collect::<BTreeSet<_>>() {
+                *overview.reasons.entry(code).or_default() += 1;
+            }
+        }
+        Ok(overview)
+    }
+
+    /// A correction takes away the reason that it answers, so the first audit record is asked.
+    async fn first_decision(&self, record: DocumentRecord) -> Result<Decision, EngineError> {
+        if record.corrections.is_empty() {
+            return Ok(record.decision);
+        }
+        let first = self.records.get::<AuditRecord>(&AuditRecord::key(&record.id, 1)).await?;
+        Ok(first.and_then(|audit| audit.decided).map_or(record.decision, |decided| decided.decision))
+    }
+
+    async fn count_spot_checks(&self) -> Result<SpotChecks, EngineError> {
+        let checks = self.spot_checks().await?;
+        let count = |verdict| checks.iter().filter(|check| check.verdict == verdict).count();
+        Ok(SpotChecks { open: count(None), right: count(Some(Verdict::Right)), wrong: count(Some(Verdict::Wrong)) })
+    }
+}
