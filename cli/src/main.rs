@@ -10,6 +10,8 @@ mod output;
 mod redrive;
 mod replay;
 mod review;
+mod reviewer;
+mod serve;
 mod status;
 
 use std::io::ErrorKind;
@@ -43,6 +45,14 @@ enum Command {
     /// List, show and resolve the documents that wait for a person
     #[command(subcommand)]
     Review(review::Command),
+    /// Serve the review pages and the upload API on this machine
+    Serve(serve::Args),
+    /// Add, list and revoke the people who may use the review pages
+    #[command(subcommand)]
+    Reviewer(reviewer::Command),
+    /// Add, list and revoke the tokens with which programs upload
+    #[command(subcommand)]
+    Token(reviewer::TokenCommand),
     /// Decide again the tasks that only waited for a rate, an order, a delivery or a reader
     Recheck(review::RecheckArgs),
     /// Undo a booking with a second entry
@@ -70,6 +80,9 @@ async fn main() -> ExitCode {
         Command::Import(command) => import::run(&context, command).await,
         Command::Status(args) => status::run(&context, &args).await,
         Command::Review(command) => review::run(&context, command).await,
+        Command::Serve(args) => serve::run(&context, &args).await,
+        Command::Reviewer(command) => reviewer::run(&context, command).await,
+        Command::Token(command) => reviewer::token(&context, command).await,
         Command::Recheck(args) => review::recheck(&context, &args).await,
         Command::Reverse(args) => review::reverse(&context, args).await,
         Command::Amend(args) => review::amend(&context, args).await,

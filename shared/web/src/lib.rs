@@ -1,1 +1,79 @@
-//! The review pages.
+//! The review pages and the upload API: one router, behind a Function URL or on loopback.
+//!
+//! Pages are rendered on the server and load nothing from other hosts. Every link is relative, so
+//! the router also works under a path prefix.
+
+mod api;
+mod assets;
+mod document;
+mod failure;
+mod files;
+mod frame;
+mod host;
+mod ledger;
+mod month_end;
+mod overview;
+mod params;
+mod queue;
+mod sign_in;
+mod upload;
+mod view;
+mod visit;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::middleware::from_fn_with_state;
+use axum::response::Redirect;
+use axum::routing::{get, post};
+use countersign_engine::Engine;
+use tokio::sync::Semaphore;
+
+pub use host::Host;
+
+/// Each can hold a decoded photo.
+const MAX_RENDERINGS: usize = 2;
+
+#[derive(Clone)]
+struct App {
+    engine: Engine,
+    host: Host,
+    /// Uploads are turned away while more documents than this wait for a reader.
+    max_backlog: u64,
+    renderings: Arc<Semaphore>,
+}
+
+pub fn router(engine: Engine, host: Host, max_backlog: u64) -> Router {
+    let app = App { engine, host, max_backlog, renderings: Arc::new(Semaphore::new(MAX_RENDERINGS)) };
+    let for_reviewers = Router::new()
+        .route("/", get(async || Redirect::to("/queue")))
+        .route("/queue", get(queue::tasks))
+        .route("/spot-checks", get(queue::spot_checks))
+        .route("/rejected", get(queue::rejected))
+        .route("/documents/{id}", get(document::show).post(document::act))
+        .route("/documents/{id}/next", get(document::skip))
+        .route("/documents/{id}/original", get(files::original))
+        .route("/documents/{id}/pages/{number}", get(files::page))
+        .route("/documents/{id}/dispute/{name}", get(files::dispute))
+        .route("/ledger", get(ledger::show))
+        .route("/overview", get(overview::show))
+        .route("/month-end", get(month_end::show).post(month_end::act))
+        .route("/export", get(month_end::export))
+        .route("/upload", get(upload::show))
+        .route("/sign-out", post(sign_in::sign_out))
+        .fallback(async || failure::Failure::not_found())
+        .layer(from_fn_with_state(app.clone(), visit::admit));
+    let for_programs = Router::new()
+        .route("/api/documents", post(api::receive))
+        .route("/api/documents/{id}", get(api::status))
+        .route("/api/uploads", post(api::presign))
+        .route_layer(from_fn_with_state(app.clone(), api::admit));
+    let for_anyone = Router::new()
+        .route("/sign-in", get(sign_in::offer).post(sign_in::accept))
+        .route("/assets/{name}", get(assets::serve));
+    for_anyone
+        .merge(for_programs)
+        .merge(for_reviewers)
+        .layer(from_fn_with_state(app.clone(), frame::around))
+        .with_state(app)
+}

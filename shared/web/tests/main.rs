@@ -1,2 +1,12 @@
-//! One binary for the crate's tests, to keep linking short.
-#![cfg(test)]
+//! The router as a browser and a program meet it, on a data folder.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod access;
+mod api;
+mod books;
+#[allow(dead_code)]
+#[path = "../../../tests/product/invoice.rs"]
+mod invoice;
+mod on_a_stack;
+mod site;
+mod tasks;

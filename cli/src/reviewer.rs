@@ -1,0 +1,117 @@
+//! `reviewer` and `token`: who may use the review pages, and which programs may upload.
+//!
+//! A new secret is alone on standard output, so that a script can take it.
+
+use anyhow::{Result, bail};
+use countersign_engine::reviewers::{LINK_DAYS, Reviewer};
+use countersign_store::stack::Stack;
+use jiff::Timestamp;
+
+use crate::context::Context;
+use crate::output::{cell, plain, say, table};
+use crate::serve;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Print a sign-in link that works once, for a new reviewer or a known one
+    Add {
+        name: String,
+        /// May resolve what other reviewers escalate
+        #[arg(long)]
+        senior: bool,
+        /// Where the pages are [default: the stack's address, or that of `serve`]
+        #[arg(long)]
+        url: Option<String>,
+    },
+    /// The tenant's reviewers
+    List,
+    /// Sign a reviewer out everywhere, for good
+    Revoke { name: String },
+}
+
+#[derive(clap::Subcommand)]
+pub enum TokenCommand {
+    /// Print a new token; it is shown only now
+    Add {
+        /// What it is for, such as mail-robot
+        name: String,
+    },
+    /// The tenant's tokens, by name
+    List,
+    /// Make a token useless
+    Revoke { name: String },
+}
+
+pub async fn run(context: &Context, command: Command) -> Result<()> {
+    let books = context.books().await?;
+    match command {
+        Command::Add { name, senior, url } => {
+            let url = pages_url(context, url).await?;
+            let (reviewer, link) = books.add_reviewer(&name, senior).await?;
+            let (name, role, tenant) = (plain(&reviewer.name), role(&reviewer), books.tenant());
+            eprintln!("{name} is a {role} of tenant {tenant}. This link signs them in once, within {LINK_DAYS} days:");
+            say(format!("{}/sign-in?link={link}", url.trim_end_matches('/')))
+        }
+        Command::List => {
+            let rows = books.reviewers().await?.into_iter().map(|reviewer| {
+                [reviewer.name.clone(), role(&reviewer).to_owned(), state(&reviewer, books.now()).to_owned()]
+            });
+            list(["Name", "Role", "State"], rows.collect(), "There is no reviewer.")
+        }
+        Command::Revoke { name } => {
+            books.revoke_reviewer(&name).await?;
+            say(format!("{} is revoked, and signed out everywhere.", plain(&name)))
+        }
+    }
+}
+
+pub async fn token(context: &Context, command: TokenCommand) -> Result<()> {
+    let books = context.books().await?;
+    match command {
+        TokenCommand::Add { name } => {
+            let secret = books.add_token(&name).await?;
+            eprintln!("This token uploads to tenant {}. It is not shown again:", books.tenant());
+            say(secret)
+        }
+        TokenCommand::List => {
+            let tokens = books.tokens().await?.into_iter();
+            let rows = tokens.map(|token| [token.name, token.added.strftime("%F %R UTC").to_string()]);
+            list(["Name", "Added"], rows.collect(), "There is no token.")
+        }
+        TokenCommand::Revoke { name } => {
+            books.revoke_token(&name).await?;
+            say(format!("The token {} is revoked.", plain(&name)))
+        }
+    }
+}
+
+async fn pages_url(context: &Context, given: Option<String>) -> Result<String> {
+    match (given, &context.stack) {
+        (Some(url), _) if url.starts_with("http://") || url.starts_with("https://") => Ok(url),
+        (Some(url), _) => bail!("{url:?} is no address: it must start with http:// or https://"),
+        (None, Some(stack)) => Ok(Stack::output(&aws_config::load_from_env().await, stack, "ReviewUrl").await?),
+        (None, None) => Ok(serve::address(serve::DEFAULT_PORT)),
+    }
+}
+
+fn role(reviewer: &Reviewer) -> &'static str {
+    if reviewer.senior { "senior reviewer" } else { "reviewer" }
+}
+
+fn state(reviewer: &Reviewer, now: Timestamp) -> &'static str {
+    match reviewer {
+        _ if reviewer.revoked => "revoked",
+        _ if reviewer.is_signed_in(now) => "signed in",
+        _ if reviewer.has_open_link(now) => "invited",
+        _ => "needs a new link",
+    }
+}
+
+fn list<const COLUMNS: usize>(header: [&str; COLUMNS], rows: Vec<[String; COLUMNS]>, if_empty: &str) -> Result<()> {
+    if rows.is_empty() {
+        return say(if_empty);
+    }
+    let mut table = table(&header);
+    table.add_rows(rows.into_iter().map(|row| row.map(|value| cell(Some(value)))));
+    say(table.trim_fmt())
+}

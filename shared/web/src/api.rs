@@ -1,0 +1,222 @@
+//! The upload API, for a program with a token and for the upload page. It never waits for a reader.
+
+use axum::body::Bytes;
+use axum::extract::{Path, Request, State};
+use axum::http::header::{AUTHORIZATION, CONTENT_LENGTH, CONTENT_TYPE, HOST, LOCATION, RETRY_AFTER};
+use axum::http::{HeaderMap, HeaderName, StatusCode};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
+use countersign_engine::accepted::Accepted;
+use countersign_engine::ingest::{Content, document_id};
+use countersign_engine::report::Report;
+use countersign_engine::secret::Secret;
+use countersign_engine::{Books, EngineError};
+use countersign_pages::limits::MAX_FILE_BYTES;
+use countersign_rules::ids::DocumentId;
+use countersign_store::presigned::{Incoming, Ticket};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::failure::Failure;
+use crate::params::Params;
+use crate::{App, Host, visit};
+
+/// Encoded, it fits into the 2 KB of an object's metadata.
+pub const MAX_NOTE_BYTES: usize = 900;
+const MAX_NAME_BYTES: usize = 255;
+const MAX_JSON_BYTES: usize = 16 * 1024;
+const RETRY_AFTER_SECONDS: u32 = 30;
+
+/// A [`Failure`] as JSON.
+pub struct ApiFailure(Failure);
+
+impl<E: Into<Failure>> From<E> for ApiFailure {
+    fn from(error: E) -> Self {
+        Self(error.into())
+    }
+}
+
+impl IntoResponse for ApiFailure {
+    fn into_response(self) -> Response {
+        let Failure { status, message } = self.0;
+        let is_passing = matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE);
+        let retry = is_passing.then_some([(RETRY_AFTER, RETRY_AFTER_SECONDS)]);
+        (status, retry, Json(json!({ "error": message }))).into_response()
+    }
+}
+
+pub async fn admit(State(app): State<App>, mut request: Request, next: Next) -> Result<Response, ApiFailure> {
+    let books = match header(request.headers(), AUTHORIZATION) {
+        Some(authorization) => books_of_bearer(&app, authorization).await?,
+        None => match visit::session(&app, request.headers()).await {
+            Err(failure) if failure.status == StatusCode::UNAUTHORIZED => None,
+            session => {
+                let session = session?;
+                visit::check_form_token(&session, header(request.headers(), HeaderName::from_static("x-csrf-token")))?;
+                Some(session.books)
+            }
+        },
+    };
+    let unknown = || Failure::new(StatusCode::UNAUTHORIZED, "send a valid token as `Authorization: Bearer TOKEN`");
+    request.extensions_mut().insert(books.ok_or_else(unknown)?);
+    Ok(next.run(request).await)
+}
+
+async fn books_of_bearer(app: &App, authorization: &str) -> Result<Option<Books>, EngineError> {
+    let bearer = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    match bearer.and_then(|(_, token)| Secret::parse(token)) {
+        Some(secret) => app.engine.books_of_token(&secret).await,
+        None => Ok(None),
+    }
+}
+
+/// The body is the file.
+pub async fn receive(
+    State(app): State<App>,
+    Extension(books): Extension<Books>,
+    request: Request,
+) -> Result<Response, ApiFailure> {
+    let (params, headers) = (Params::of_query(&request), request.headers().clone());
+    // Read before any refusal, since a client that is still sending does not hear the answer.
+    let bytes = file_in(request).await?;
+    let id = Content::from_bytes(bytes.to_vec()).id(books.tenant());
+    let Some(accepted) = admit_file(&app, &books, &id, params.text("name"), params.text("note")).await? else {
+        return Ok(answer(&app, &headers, &id, true, None));
+    };
+    match &app.host {
+        Host::Loopback { arrivals, .. } => {
+            books.accept_into_folder(&accepted, bytes.into()).await?;
+            arrivals.notify_one();
+        }
+        Host::Stack { bucket, .. } => {
+            bucket.put_incoming(incoming(&books, &accepted), bytes.into()).await?;
+            books.note_accepted(&accepted).await?;
+        }
+    }
+    Ok(answer(&app, &headers, &id, false, None))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Announced {
+    name: Option<String>,
+    note: Option<String>,
+    size: u64,
+    sha256: String,
+}
+
+/// Gives a URL that takes the file straight to the bucket, since a Function URL carries only 6 MB.
+pub async fn presign(
+    State(app): State<App>,
+    Extension(books): Extension<Books>,
+    request: Request,
+) -> Result<Response, ApiFailure> {
+    let no_bucket = || Failure::new(StatusCode::NOT_FOUND, "this server has no bucket: post the file to api/documents");
+    let (bucket, (parts, body)) = (app.host.bucket().ok_or_else(no_bucket)?, request.into_parts());
+    let json = axum::body::to_bytes(body, MAX_JSON_BYTES).await.map_err(Failure::invalid)?;
+    let Announced { name, note, size, sha256 } = serde_json::from_slice(&json).map_err(Failure::invalid)?;
+    check_size(size)?;
+    let mut hash = [0; 32];
+    hex::decode_to_slice(sha256, &mut hash)
+        .map_err(|_| Failure::invalid("`sha256` must have 64 hexadecimal digits"))?;
+    let id = document_id(&hash, books.tenant());
+    let Some(accepted) = admit_file(&app, &books, &id, name.as_deref(), note.as_deref()).await? else {
+        return Ok(answer(&app, &parts.headers, &id, true, None));
+    };
+    let ticket = bucket.upload_ticket(incoming(&books, &accepted), size, &hash).await?;
+    books.note_accepted(&accepted).await?;
+    Ok(answer(&app, &parts.headers, &id, false, Some(ticket)))
+}
+
+pub async fn status(Extension(books): Extension<Books>, Path(id): Path<String>) -> Result<Response, ApiFailure> {
+    let id: DocumentId = id.parse().map_err(|_| Failure::not_found())?;
+    // In this order, since a data folder forgets an upload once it is decided.
+    let accepted = books.accepted(&id).await?;
+    match (books.document(&id).await, accepted) {
+        (Err(EngineError::NotFound(_)), Some(Accepted { problem, .. })) => {
+            let pending = json!({ "id": id, "outcome": "pending", "problem": problem });
+            Ok((StatusCode::ACCEPTED, Json(pending)).into_response())
+        }
+        (record, _) => Ok(Json(Report::of(&record?)).into_response()),
+    }
+}
+
+async fn file_in(request: Request) -> Result<Bytes, Failure> {
+    if header(request.headers(), CONTENT_TYPE).is_some_and(|media_type| media_type.starts_with("multipart/")) {
+        let message = "send the file itself as the body, and not a form: with curl, use --data-binary @FILE";
+        return Err(Failure::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, message));
+    }
+    header(request.headers(), CONTENT_LENGTH).and_then(|length| length.parse().ok()).map_or(Ok(()), check_size)?;
+    let bytes = axum::body::to_bytes(request.into_body(), MAX_FILE_BYTES).await.map_err(|_| too_large())?;
+    check_size(bytes.len() as u64).map(|()| bytes)
+}
+
+fn check_size(bytes: u64) -> Result<(), Failure> {
+    match bytes {
+        0 => Err(Failure::invalid("the file is empty")),
+        _ if Content::is_too_large(bytes) => Err(too_large()),
+        _ => Ok(()),
+    }
+}
+
+fn too_large() -> Failure {
+    Failure::new(StatusCode::PAYLOAD_TOO_LARGE, format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20))
+}
+
+/// `None` for a file that was decided before, which adds nothing to the backlog.
+async fn admit_file(
+    app: &App,
+    books: &Books,
+    id: &DocumentId,
+    name: Option<&str>,
+    note: Option<&str>,
+) -> Result<Option<Accepted>, Failure> {
+    let file_name = bounded("name", name, MAX_NAME_BYTES)?.unwrap_or_else(|| "upload".to_owned());
+    let note = bounded("note", note, MAX_NOTE_BYTES)?;
+    match books.document(id).await {
+        Ok(_) => return Ok(None),
+        Err(EngineError::NotFound(_)) => {}
+        Err(error) => return Err(error.into()),
+    }
+    let backlog = match &app.host {
+        Host::Loopback { .. } => books.all_accepted().await?.iter().filter(|one| one.problem.is_none()).count() as u64,
+        Host::Stack { queue, .. } => queue.backlog().await?,
+    };
+    if backlog > app.max_backlog {
+        return Err(Failure::new(
+            StatusCode::TOO_MANY_REQUESTS,
+            "too many documents wait to be read: send it again later",
+        ));
+    }
+    Ok(Some(Accepted { id: id.clone(), at: books.now(), file_name, note, problem: None }))
+}
+
+fn bounded(field: &str, text: Option<&str>, max_bytes: usize) -> Result<Option<String>, Failure> {
+    match text.map(str::trim).filter(|text| !text.is_empty()) {
+        Some(text) if text.len() > max_bytes => {
+            Err(Failure::invalid(format!("the {field} is longer than {max_bytes} bytes")))
+        }
+        text => Ok(text.map(str::to_owned)),
+    }
+}
+
+fn incoming<'a>(books: &'a Books, accepted: &'a Accepted) -> Incoming<'a> {
+    Incoming {
+        tenant: books.tenant(),
+        id: &accepted.id,
+        file_name: &accepted.file_name,
+        note: accepted.note.as_deref(),
+    }
+}
+
+fn answer(app: &App, headers: &HeaderMap, id: &DocumentId, repeat: bool, upload: Option<Ticket>) -> Response {
+    let (scheme, path) = (if app.host.is_https() { "https" } else { "http" }, format!("/api/documents/{id}"));
+    let status_url = format!("{scheme}://{}{path}", header(headers, HOST).unwrap_or_default());
+    let body = json!({ "id": id, "status_url": status_url, "repeat": repeat, "upload": upload });
+    (StatusCode::ACCEPTED, [(LOCATION, path)], Json(body)).into_response()
+}
+
+fn header(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
+    headers.get(name)?.to_str().ok()
+}

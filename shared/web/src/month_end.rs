@@ -1,0 +1,215 @@
+//! A bookkeeper's month end: settle what waits, close the month, and hand it over.
+
+use std::time::{Duration, Instant};
+
+use axum::Extension;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::Response;
+use countersign_engine::exports::{Batch, Format, Selection};
+use countersign_engine::tasks::Task;
+use countersign_rules::decide::Outcome;
+use futures::TryStreamExt;
+use jiff::civil::Date;
+use maud::{Markup, html};
+
+use crate::failure::Failure;
+use crate::params::link;
+use crate::view::{Icon, Page, Section, format, heading, problem, success};
+use crate::visit::Visit;
+use crate::{App, files};
+
+/// Well inside the function's time-out.
+const RECHECK_TIME: Duration = Duration::from_secs(20);
+const MAX_BATCHES_SHOWN: usize = 24;
+
+struct Download {
+    name: &'static str,
+    label: &'static str,
+    format: Format,
+    /// Which of the format's files.
+    file: usize,
+    extension: &'static str,
+}
+
+const DOWNLOADS: [Download; 5] = [
+    Download { name: "csv", label: "CSV", format: Format::Csv, file: 0, extension: "csv" },
+    Download { name: "xero", label: "Xero bills", format: Format::Xero, file: 0, extension: "csv" },
+    Download { name: "xero-paid", label: "Xero paid", format: Format::Xero, file: 1, extension: "csv" },
+    Download { name: "quickbooks", label: "QuickBooks", format: Format::QuickBooks, file: 0, extension: "csv" },
+    Download { name: "hledger", label: "hledger", format: Format::Hledger, file: 0, extension: "journal" },
+];
+
+pub async fn show(Extension(visit): Extension<Visit>) -> Result<Page, Failure> {
+    page(&visit, html! {}).await
+}
+
+pub async fn act(Extension(visit): Extension<Visit>) -> Result<(StatusCode, Page), Failure> {
+    let done = match visit.params.text("action") {
+        Some("recheck") => recheck(&visit).await,
+        Some("close") => close(&visit).await,
+        Some("batch") => new_batch(&visit).await,
+        _ => Err(Failure::invalid("the form names no action")),
+    };
+    match done {
+        Ok(result) => Ok((StatusCode::OK, page(&visit, result).await?)),
+        Err(failure) if failure.is_refusal() => Ok((failure.status, page(&visit, problem(&failure.message)).await?)),
+        Err(failure) => Err(failure),
+    }
+}
+
+/// Changes nothing, so it is a GET. Making a batch is the POST above.
+pub async fn export(State(app): State<App>, Extension(visit): Extension<Visit>) -> Result<Response, Failure> {
+    let wanted = DOWNLOADS.iter().find(|download| Some(download.name) == visit.params.text("format"));
+    let wanted = wanted.ok_or_else(Failure::not_found)?;
+    let (first, last) = (visit.params.date("from")?, visit.params.date("to")?);
+    let (selection, stem) = match visit.params.text("batch") {
+        Some(number) => {
+            (Selection::Batch(number.parse().map_err(|_| Failure::not_found())?), format!("batch-{number}"))
+        }
+        None => {
+            let days = [("from", first), ("to", last)].map(|(word, day)| day.map(|day| format!("-{word}-{day}")));
+            (Selection::Days { first, last }, format!("ledger{}", days.into_iter().flatten().collect::<String>()))
+        }
+    };
+    let files = visit.books().export(selection).await?.files(wanted.format);
+    let file = files.into_iter().nth(wanted.file).ok_or_else(Failure::not_found)?;
+    let name = format!("{stem}-{}.{}", wanted.name, wanted.extension).replace("-csv.", ".");
+    files::download(&app, &visit, &name, file.content.into_bytes()).await
+}
+
+async fn recheck(visit: &Visit) -> Result<Markup, Failure> {
+    let (books, started) = (visit.books(), Instant::now());
+    let (mut booked, mut tasks) = (0, books.tasks(visit.params.text("after")));
+    while let Some(task) = tasks.try_next().await? {
+        let changed = books.recheck_task(&task, None).await?;
+        booked += usize::from(changed.is_some_and(|record| record.outcome == Outcome::Booked));
+        if started.elapsed() > RECHECK_TIME {
+            let go_on =
+                html! { input type="hidden" name="after" value=(task.key()); button.button { "Recheck the rest" } };
+            let so_far =
+                html! { (format::count(booked, "task is", "tasks are")) " booked so far, and more are to be checked." };
+            return Ok(html! { (success(so_far)) (form(visit, "recheck", go_on)) });
+        }
+    }
+    Ok(success(html! { "The recheck booked " (format::count(booked, "task", "tasks")) "." }))
+}
+
+async fn close(visit: &Visit) -> Result<Markup, Failure> {
+    let through = visit.params.date("through")?.ok_or_else(|| Failure::invalid("give the last day to close"))?;
+    if through >= visit.today() {
+        return Err(Failure::invalid("only days that have ended can be closed"));
+    }
+    visit.books().close_through(through, false).await?;
+    Ok(success(html! { "The books are closed through " (format::day(through)) "." }))
+}
+
+async fn new_batch(visit: &Visit) -> Result<Markup, Failure> {
+    let export = visit.books().export(Selection::SinceLast).await?;
+    let entries = format::count(export.entries.len(), "entry", "entries");
+    Ok(success(match export.batch {
+        Some(number) => html! { "Batch " (number) " has " (entries) ". Download it below." },
+        None => html! { "Nothing was booked since the last batch." },
+    }))
+}
+
+async fn page(visit: &Visit, result: Markup) -> Result<Page, Failure> {
+    let closed = visit.books().policy().await?.closed_through;
+    let last_month = visit.today().first_of_month().yesterday().map_err(Failure::internal)?;
+    let state =
+        closed.map_or("No month is closed yet.".to_owned(), |day| format!("Closed through {}.", format::day(day)));
+    let body = html! {
+        main.page.narrow {
+            (heading("Month end", &state, html! {}))
+            (result)
+            ol.steps {
+                (step("Settle what waits", waiting(visit, last_month).await?))
+                (step("Close the month", closing(visit, closed.max(Some(last_month)))))
+                (step("Hand it to the accountant", batches(visit, &visit.books().batches().await?)))
+            }
+            (any_days(last_month))
+        }
+    };
+    Ok(Page::new("Month end", Section::MonthEnd, body))
+}
+
+fn step(title: &str, content: Markup) -> Markup {
+    html! { li.card.padded { h2 { (title) } (content) } }
+}
+
+fn form(visit: &Visit, action: &str, content: Markup) -> Markup {
+    html! {
+        form.inline method="post" action="month-end" {
+            (visit.form_token()) input type="hidden" name="action" value=(action); (content)
+        }
+    }
+}
+
+async fn waiting(visit: &Visit, last_month: Date) -> Result<Markup, Failure> {
+    let tasks: Vec<Task> = visit.books().tasks(None).try_collect().await?;
+    let late = tasks.iter().filter(|task| task.date.is_some_and(|date| date <= last_month)).count();
+    let on_facts = tasks.iter().filter(|task| !task.awaits().is_empty()).count();
+    Ok(html! {
+        @if tasks.is_empty() {
+            p.muted { "No task is open." }
+        } @else {
+            p.muted {
+                (format::count(tasks.len(), "task is", "tasks are")) " open, " (late) " of them dated "
+                (format::day(last_month)) " or earlier. "
+                @if on_facts > 0 {
+                    (format::count(on_facts, "waits", "wait")) " only for a fact, such as a rate or a delivery: "
+                    "a recheck books those whose fact has come."
+                }
+            }
+            (form(visit, "recheck", html! { a.button href="queue" { "Open the queue" } button.button { "Recheck" } }))
+        }
+    })
+}
+
+fn closing(visit: &Visit, suggested: Option<Date>) -> Markup {
+    html! {
+        p.muted { "A late document or a reversal then posts on the first open day, and keeps its printed date." }
+        (form(visit, "close", html! {
+            label.field { span { "Last day to close" } input type="date" name="through" required value=[suggested]; }
+            button.button { (Icon::Lock) "Close the books" }
+            label.check { input type="checkbox" required; "I know that these pages cannot reopen a closed day." }
+        }))
+    }
+}
+
+fn batches(visit: &Visit, batches: &[Batch]) -> Markup {
+    html! {
+        p.muted { "A batch holds every entry that no earlier batch holds, so nothing is imported twice or left out." }
+        (form(visit, "batch", html! { button.button.primary { "Make a new batch" } }))
+        @for batch in batches.iter().rev().take(MAX_BATCHES_SHOWN) {
+            .batch {
+                p {
+                    strong { "Batch " (batch.number) }
+                    span.muted { " · " (format::count(batch.entries.len(), "entry", "entries")) " · " (format::moment(batch.at)) }
+                }
+                .buttons { @for download in &DOWNLOADS {
+                    @let href = link("export", &[("batch", Some(&batch.number.to_string())), ("format", Some(download.name))]);
+                    a.button.small href=(href) { (Icon::Download) (download.label) }
+                } }
+            }
+        }
+    }
+}
+
+fn any_days(last_month: Date) -> Markup {
+    html! {
+        section.card.padded {
+            h2 { "Export any days" }
+            p.muted { "By the day of posting. This makes no batch. Xero takes two files: bills, and what is paid already." }
+            form.inline action="export" {
+                label.field { span { "From" } input type="date" name="from" value=(last_month.first_of_month()); }
+                label.field { span { "To" } input type="date" name="to" value=(last_month); }
+                label.field {
+                    span { "Format" }
+                    select name="format" { @for download in &DOWNLOADS { option value=(download.name) { (download.label) } } }
+                }
+                button.button { (Icon::Download) "Download" }
+            }
+        }
+    }
+}

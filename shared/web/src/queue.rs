@@ -1,0 +1,185 @@
+//! What waits for a person: tasks and spot checks. Beside them, what was rejected.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use axum::Extension;
+use countersign_engine::tasks::Task;
+use countersign_rules::decide::Outcome;
+use countersign_rules::reason::Code;
+use futures::TryStreamExt;
+use maud::{Markup, html};
+
+use crate::document;
+use crate::failure::Failure;
+use crate::params::link;
+use crate::view::{Icon, Page, Section, empty_state, format, heading, pager, reason_tone};
+use crate::visit::Visit;
+
+const ROWS_PER_PAGE: usize = 50;
+const ESCALATED: &str = "escalated";
+
+/// A reason's code, or `escalated`.
+pub fn passes(task: &Task, filter: Option<&str>) -> bool {
+    filter.is_none_or(|filter| {
+        (filter == ESCALATED && task.escalated) || task.reasons.iter().any(|code| code.to_string() == filter)
+    })
+}
+
+pub async fn tasks(Extension(visit): Extension<Visit>) -> Result<Page, Failure> {
+    let (filter, after) = (visit.params.text("filter"), visit.params.text("after"));
+    let (mut counts, mut rows, mut tasks) = (Counts::default(), Vec::new(), visit.books().tasks(None));
+    while let Some(task) = tasks.try_next().await? {
+        counts.add(&task);
+        if rows.len() <= ROWS_PER_PAGE && passes(&task, filter) && after.is_none_or(|after| *task.key() > *after) {
+            rows.push(task);
+        }
+    }
+    let start = rows.first().map(|task| link(&format!("documents/{}", task.id), &[("filter", filter)]));
+    let list = html! {
+        @if counts.all > 0 { (counts.filters(filter)) }
+        @if !rows.is_empty() {
+            (table(&visit, "queue", rows, "Why it needs you"))
+        } @else if counts.all > 0 {
+            .card { (empty_state(Icon::Check, "No more tasks of this kind", html! { a.button href="queue" { "Show all" } })) }
+        } @else {
+            .card { (empty_state(Icon::Check, "Nothing waits for review", html! {
+                p { "A document comes here when it cannot be booked without a person." }
+                a.button href="upload" { (Icon::Upload) "Upload documents" }
+            })) }
+        }
+    };
+    let subtitle =
+        format!("{} for a decision, oldest first.", format::count(counts.all, "document waits", "documents wait"));
+    page(&visit, "queue", &subtitle, start, list).await
+}
+
+pub async fn spot_checks(Extension(visit): Extension<Visit>) -> Result<Page, Failure> {
+    let (checks, after) = (visit.books().spot_checks().await?, visit.params.text("after"));
+    let seen = checks.iter().position(|check| after.is_some_and(|key| key.ends_with(check.id.as_str())));
+    let open = checks.iter().skip(seen.map_or(0, |seen| seen + 1)).filter(|check| check.verdict.is_none());
+    let mut rows = Vec::new();
+    for check in open.take(ROWS_PER_PAGE + 1).collect::<Vec<_>>() {
+        rows.push(Task::of(&visit.books().document(&check.id).await?));
+    }
+    let start = rows.first().map(|task| format!("documents/{}", task.id));
+    let list = if rows.is_empty() {
+        let how = html! { p { "The policy's " code { "spot_check_percent" } " sets how many bookings come here." } };
+        html! { .card { (empty_state(Icon::Check, "No spot check is open", how)) } }
+    } else {
+        table(&visit, "spot-checks", rows, "")
+    };
+    page(
+        &visit,
+        "spot-checks",
+        "A sample of what was booked without a person. It measures the error rate.",
+        start,
+        list,
+    )
+    .await
+}
+
+pub async fn rejected(Extension(visit): Extension<Visit>) -> Result<Page, Failure> {
+    let after = visit.params.text("after");
+    let (mut rows, mut documents) = (Vec::new(), visit.books().documents());
+    while let Some(record) = documents.try_next().await? {
+        let row = Task { escalated: false, ..Task::of(&record) };
+        if record.outcome == Outcome::Rejected && after.is_none_or(|after| *row.key() < *after) {
+            rows.push(row);
+        }
+    }
+    rows.sort_by_cached_key(|row| Reverse(row.key()));
+    let list = if rows.is_empty() {
+        html! { .card { (empty_state(Icon::File, "Nothing was rejected", html! {})) } }
+    } else {
+        table(&visit, "rejected", rows, "Why it was in review")
+    };
+    page(&visit, "rejected", "Not booked, and kept with their history. Newest first.", None, list).await
+}
+
+async fn page(visit: &Visit, tab: &str, subtitle: &str, start: Option<String>, list: Markup) -> Result<Page, Failure> {
+    let open_checks = visit.books().spot_checks().await?.iter().filter(|check| check.verdict.is_none()).count();
+    let tabs = [("queue", "Tasks", 0), ("spot-checks", "Spot checks", open_checks), ("rejected", "Rejected", 0)];
+    let start = html! {
+        @if let Some(href) = start { a.button.primary href=(href) data-key="n" { "Start reviewing" kbd { "N" } } }
+    };
+    let body = html! {
+        main.page {
+            (document::receipt(visit).await?)
+            (heading("Review", subtitle, start))
+            nav.tabs aria-label="Lists" {
+                @for (href, name, count) in tabs {
+                    a href=(href) aria-current=[(href == tab).then_some("page")] {
+                        (name) @if count > 0 { span.count { (count) } }
+                    }
+                }
+            }
+            (list)
+        }
+    };
+    Ok(Page::new("Review", Section::Review, body))
+}
+
+/// A row beyond the page says that there is another page.
+fn table(visit: &Visit, path: &str, mut rows: Vec<Task>, reasons_heading: &str) -> Markup {
+    let (filter, now, has_more) = (visit.params.text("filter"), visit.books().now(), rows.len() > ROWS_PER_PAGE);
+    rows.truncate(ROWS_PER_PAGE);
+    let page = |after: Option<&str>| link(path, &[("filter", filter), ("after", after)]);
+    let first = visit.params.text("after").map(|_| ("First page", page(None)));
+    let next = rows.last().filter(|_| has_more).map(|last| ("Next page", page(Some(&last.key()))));
+    html! {
+        .card { table.rows {
+            thead { tr { th { "Document" } th { (reasons_heading) } th { "Dated" } th { "Arrived" } th.right { "Total" } } }
+            tbody { @for task in &rows { tr {
+                td.lead {
+                    a href=(link(&format!("documents/{}", task.id), &[("filter", filter)])) {
+                        (task.vendor.as_deref().unwrap_or("Vendor not read"))
+                    }
+                    small { (format::file_name(&task.file_name)) }
+                }
+                td.labels { .tags {
+                    @if task.escalated { span.tag.info { "Escalated" } }
+                    @for code in &task.reasons { span.tag.(reason_tone(*code)) { (format::reason(*code)) } }
+                } }
+                td.when { (task.date.map_or(format::NOTHING.to_owned(), format::day)) }
+                td.extra.muted title=(format::moment(task.arrived)) { (format::age(task.arrived, now)) }
+                td.sum { (format::amount(task.total, task.currency)) }
+            } } }
+        } }
+        (pager(first, next))
+    }
+}
+
+#[derive(Default)]
+struct Counts {
+    all: usize,
+    escalated: usize,
+    reasons: BTreeMap<Code, usize>,
+}
+
+impl Counts {
+    fn add(&mut self, task: &Task) {
+        self.all += 1;
+        self.escalated += usize::from(task.escalated);
+        task.reasons.iter().for_each(|code| *self.reasons.entry(*code).or_default() += 1);
+    }
+
+    fn filters(&self, current: Option<&str>) -> Markup {
+        let chip = |filter: Option<&str>, name: &str, count: usize| {
+            html! {
+                a.chip href=(link("queue", &[("filter", filter)])) aria-current=[(filter == current).then_some("true")] {
+                    (name) span.count { (count) }
+                }
+            }
+        };
+        let mut reasons: Vec<_> = self.reasons.iter().collect();
+        reasons.sort_by_key(|(_, count)| Reverse(**count));
+        html! {
+            nav.chips aria-label="Filter by reason" {
+                (chip(None, "All", self.all))
+                @if self.escalated > 0 { (chip(Some(ESCALATED), "Escalated", self.escalated)) }
+                @for (code, count) in reasons { (chip(Some(&code.to_string()), format::reason(*code), *count)) }
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Opening a link only shows a button, so a mail scanner that follows it uses nothing up.
+
+use axum::Extension;
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use axum::http::header::SET_COOKIE;
+use axum::response::{IntoResponse, Redirect, Response};
+use cookie::time::Duration;
+use cookie::{Cookie, SameSite};
+use countersign_engine::reviewers::SESSION_DAYS;
+use countersign_engine::secret::Secret;
+use maud::html;
+
+use crate::failure::Failure;
+use crate::params::Params;
+use crate::view::{Icon, Page, Section, empty_state};
+use crate::visit::{self, Visit};
+use crate::{App, Host};
+
+pub async fn offer(State(app): State<App>, request: Request) -> Result<Response, Failure> {
+    let (link, headers) = (link(&Params::of_query(&request))?, request.into_parts().0.headers);
+    let Some(reviewer) = app.engine.invited(&link).await? else {
+        // People keep the link as their bookmark.
+        let signed_in = visit::session(&app, &headers).await.ok().filter(|session| session.secret.has_holder_of(&link));
+        return signed_in.map(|_| Redirect::to("/queue").into_response()).ok_or_else(spent);
+    };
+    let form = html! {
+        p { "This link works once. It signs this browser in for " (SESSION_DAYS) " days." }
+        form method="post" action="sign-in" {
+            input type="hidden" name="link" value=(link);
+            button.button.primary.wide { "Sign in" }
+        }
+    };
+    let welcome = format!("Welcome, {}", reviewer.name);
+    let body = html! { main.notice-page { .card { (empty_state(Icon::Lock, &welcome, form)) } } };
+    Ok(Page::new("Sign in", Section::None, body).into_response())
+}
+
+pub async fn accept(State(app): State<App>, mut request: Request) -> Result<Response, Failure> {
+    let link = link(&Params::take(&mut request).await?)?;
+    let session = app.engine.sign_in(&link).await?.ok_or_else(spent)?;
+    Ok(([(SET_COOKIE, cookie(&app.host, session.to_string(), SESSION_DAYS))], Redirect::to("/queue")).into_response())
+}
+
+pub async fn sign_out(State(app): State<App>, Extension(visit): Extension<Visit>) -> Result<Response, Failure> {
+    visit.session.sign_out().await?;
+    Ok(([(SET_COOKIE, cookie(&app.host, String::new(), 0))], Redirect::to("/queue")).into_response())
+}
+
+fn link(params: &Params) -> Result<Secret, Failure> {
+    params.text("link").and_then(Secret::parse).ok_or_else(spent)
+}
+
+fn spent() -> Failure {
+    let message = "this link is used up, too old or incomplete. Ask whoever runs Countersign for a new one";
+    Failure::new(StatusCode::UNAUTHORIZED, message)
+}
+
+/// Lax and not strict, so that a link to a task works from a mail or a chat.
+fn cookie(host: &Host, value: String, days: i64) -> String {
+    let cookie = Cookie::build((host.cookie_name(), value)).path("/").max_age(Duration::days(days));
+    cookie.http_only(true).secure(host.is_https()).same_site(SameSite::Lax).to_string()
+}

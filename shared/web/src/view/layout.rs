@@ -1,0 +1,70 @@
+//! The document around every page.
+
+use maud::{DOCTYPE, Markup, html};
+
+use super::{Icon, Page, Section};
+use crate::assets;
+use crate::visit::Visit;
+
+const NAVIGATION: [(Section, &str, &str, Icon); 5] = [
+    (Section::Review, "queue", "Review", Icon::Tray),
+    (Section::Ledger, "ledger", "Ledger", Icon::Book),
+    (Section::Overview, "overview", "Overview", Icon::Chart),
+    (Section::MonthEnd, "month-end", "Month end", Icon::Calendar),
+    (Section::Upload, "upload", "Upload", Icon::Upload),
+];
+
+/// `root` leads from the page's address to the router's, and every link starts there.
+pub fn render(page: &Page, visit: Option<&Visit>, root: &str) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover";
+                base href=(root);
+                title { (page.title) " · Countersign" }
+                link rel="icon" href=(assets::url("icon.svg"));
+                link rel="stylesheet" href=(assets::url("style.css"));
+                script type="module" src=(assets::url("review.js")) {}
+            }
+            body {
+                header.top {
+                    a.brand href="queue" { img src=(assets::url("icon.svg")) alt="" width="26" height="26"; "Countersign" }
+                    @if let Some(visit) = visit { (navigation(page.section)) (account(visit)) }
+                }
+                (page.body)
+            }
+        }
+    }
+}
+
+fn navigation(current: Section) -> Markup {
+    html! {
+        nav.sections aria-label="Sections" {
+            @for (section, href, name, icon) in NAVIGATION {
+                a href=(href) aria-current=[(section == current).then_some("page")] { (icon) (name) }
+            }
+        }
+    }
+}
+
+fn account(visit: &Visit) -> Markup {
+    let reviewer = &visit.session.reviewer;
+    let initials = reviewer.name.split_whitespace().take(2).filter_map(|word| word.chars().next());
+    html! {
+        details.account {
+            summary aria-label="Account" {
+                span.account-name { (reviewer.name) }
+                span.avatar { (initials.flat_map(char::to_uppercase).collect::<String>()) }
+            }
+            form.card method="post" action="sign-out" {
+                (visit.form_token())
+                strong { (reviewer.name) }
+                p.muted { @if reviewer.senior { "Senior reviewer" } @else { "Reviewer" } " · " (visit.books().tenant()) }
+                button.button.wide { "Sign out" }
+                p.hint { "Signing in again takes a new link." }
+            }
+        }
+    }
+}

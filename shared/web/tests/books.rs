@@ -1,0 +1,121 @@
+//! The ledger, spot checks, the overview and the month's end.
+
+use countersign_rules::decide::Outcome;
+use countersign_rules::policy::Policy;
+use jiff::civil::date;
+
+use crate::invoice::Invoice;
+use crate::site::{POLICY, Site};
+
+const NUMBERS: &str = r#"</a><small>([^<]+)</small>"#;
+
+#[tokio::test]
+async fn the_ledger_is_searched_as_people_type() {
+    let site = Site::new().await;
+    let cafe =
+        Invoice { vendor: "Café Müller".to_owned(), date: "2026-02-10".to_owned(), ..Invoice::new("C/0042", "10") };
+    let id = site.ingest(cafe.xml()).await;
+    site.ingest(Invoice::new("L-7", "100").xml()).await;
+    let ada = site.reviewer("Ada").await;
+
+    assert_eq!(ada.get("/ledger").await.is(200, "2 entries 130.90 EUR").find(NUMBERS), ["L-7", "C/0042"]);
+    let by_id = format!("q={}", id.short());
+    for query in [
+        "q=cafe",
+        "q=M%C3%9CLLER+caf%C3%A9",
+        "q=c-0042",
+        "q=11,90",
+        "q=%E2%82%AC11.9",
+        "q=2026-02",
+        "to=2026-02-10",
+        &by_id,
+    ] {
+        assert_eq!(ada.get(&format!("/ledger?{query}")).await.find(NUMBERS), ["C/0042"], "{query}");
+    }
+    ada.get("/ledger?q=cafe+119").await.is(200, "No entry matches");
+    ada.get("/ledger?from=2026-03-01&to=2026-02-01").await.is(422, "is after the last");
+    ada.get("/ledger?from=soon").await.is(422, "is not a date");
+}
+
+#[tokio::test]
+async fn the_ledgers_pages_hold_each_entry_once() {
+    let site = Site::new().await;
+    for serial in 1..=51 {
+        site.ingest(Invoice::new(&format!("N-{serial}"), &serial.to_string()).xml()).await;
+    }
+    let ada = site.reviewer("Ada").await;
+    let first = ada.get("/ledger?q=papier").await;
+    let second = ada.get(&format!("/{}", first.find(r#"href="([^"]+)">Older"#)[0])).await;
+    let numbers: std::collections::BTreeSet<_> =
+        [first.find(NUMBERS), second.find(NUMBERS)].concat().into_iter().collect();
+    assert_eq!((first.find(NUMBERS).len(), second.find(NUMBERS).len(), numbers.len()), (50, 1, 51));
+    assert!(!second.is(200, "51 entries").text.contains("Older"));
+}
+
+#[tokio::test]
+async fn a_booking_is_amended_and_reversed_with_a_reason() {
+    let site = Site::new().await;
+    let (id, ada) = (site.ingest(Invoice::new("B-1", "100").xml()).await, site.reviewer("Ada").await);
+    let form = ada.document(&id).await.set("total", "120");
+    form.press("amend").await.is(422, "give a reason");
+    form.set("reason", "Tip").press("amend").await.is(303, "");
+    assert_eq!(site.ledger_sum().await, "120.00");
+
+    ada.document(&id).await.set("reason", "Private").press("reverse").await.is(303, "");
+    ada.get(&format!("/documents/{id}")).await.is(200, "Reversed by Ada (Private)").is(200, "Amended by Ada (Tip)");
+    ada.get("/ledger").await.is(200, "4 entries 0.00 EUR");
+}
+
+#[tokio::test]
+async fn spot_checks_measure_the_error_rate_on_the_overview() {
+    let site = Site::new().await;
+    site.books.set_policy(&Policy::parse(&format!("spot_check_percent = 100\n{POLICY}")).unwrap()).await.unwrap();
+    let mut ids = Vec::new();
+    for net in ["100", "200", "300"] {
+        ids.push(site.ingest(Invoice::new(net, net).xml()).await);
+    }
+    let (task, ada) = (site.task(0).await, site.reviewer("Ada").await);
+    ada.get("/spot-checks").await.is(200, "Spot checks 3");
+
+    let confirmed = ada.document(&ids[0]).await.press("confirm").await;
+    assert!(confirmed.header("location").starts_with(&format!("./../documents/{}", ids[1])));
+    ada.document(&ids[1]).await.set("reason", "Not ours").press("reverse").await.is(303, "");
+    ada.document(&task).await.set("category", "office").press("approve").await.is(303, "");
+
+    let overview = ada.get("/overview").await;
+    overview.is(200, "Error rate 50.0% 1 wrong in 2 spot checks, 1 open").is(200, "75% 3 of 4 documents");
+    overview.is(200, "Spend 1,666.00 EUR").is(200, "Office 1,190.00 No category 476.00").is(200, "1.7k Mar");
+    overview.is(200, "several reasons Over the limit 1");
+    ada.get("/overview?until=2025-04-02").await.is(200, "Spend 0.00 EUR");
+}
+
+#[tokio::test]
+async fn a_month_is_rechecked_closed_and_handed_over() {
+    let site = Site::new().await;
+    let foreign = site.ingest(Invoice { currency: "CHF".to_owned(), ..Invoice::new("F-1", "100") }.xml()).await;
+    let rates = countersign_imports::rates(b"Date,CHF,\n2026-03-16,0.9520,\n").unwrap();
+    site.books.import_rates(&rates).await.unwrap();
+    let ada = site.reviewer("Ada").await;
+    let form = ada.open("/month-end").await;
+
+    form.press("recheck").await.is(200, "The recheck booked 1 task");
+    assert_eq!(site.outcome(&foreign).await, Outcome::Booked);
+    form.clone().set("through", "2062-03-31").press("close").await.is(422, "Only days that have ended");
+    form.clone().set("through", "2026-03-31").press("close").await.is(200, "closed through 31 Mar 2026");
+    form.clone().set("through", "2026-02-28").press("close").await.is(422, "would reopen");
+    assert_eq!(site.books.policy().await.unwrap().closed_through, Some(date(2026, 3, 31)));
+
+    let page = form.press("batch").await;
+    form.press("batch").await.is(200, "Nothing was booked since");
+    site.ingest(Invoice::new("LATE-1", "10").xml()).await;
+    let links = page.is(200, "Batch 1 has 1 entry").find(r#"href="(export[^"]+)""#);
+    assert_eq!(links.len(), 5);
+    for link in links {
+        let file = ada.get(&format!("/{link}")).await;
+        assert_eq!(file.is(200, "").text.contains("125.00"), !link.ends_with("xero-paid"), "{link}");
+        assert!(!file.text.contains("LATE-1") && file.header("content-disposition").contains("batch-1"));
+    }
+    let april = ada.get("/export?format=csv&from=2026-04-01").await;
+    assert!(april.text.contains("LATE-1") && !april.text.contains("F-1"));
+    assert!(april.header("content-disposition").ends_with("ledger-from-2026-04-01.csv"));
+}

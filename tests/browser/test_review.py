@@ -1,0 +1,172 @@
+"""A reviewer's day, in a browser, with the samples."""
+
+import json
+import time
+import urllib.error
+import urllib.request
+from decimal import Decimal
+
+import pytest
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+
+
+def press(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def test_a_link_signs_in_once_and_revoking_signs_out(browser, server):
+    link = server.link("Ada")
+    first, second = browser.new_page(), browser.new_page()
+    first.goto(link)
+    second.goto(link)
+    first.get_by_role("button", name="Sign in").click()
+    expect(first.get_by_text("Nothing waits for review")).to_be_visible()
+    second.get_by_role("button", name="Sign in").click()
+    expect(second.get_by_text("This link is used up")).to_be_visible()
+    assert "signed in" in server.run("reviewer", "list")
+
+    server.run("reviewer", "revoke", "ada")
+    first.reload()
+    expect(first.get_by_text("You are not signed in")).to_be_visible()
+
+
+def test_uploads_are_followed_to_their_outcomes(page, server):
+    page.get_by_role("link", name="Upload", exact=True).click()
+    page.get_by_label("Note for the reviewer").fill("<b>Für</b> the studio")
+    page.locator("input[type=file]").set_input_files(server.inbox)
+    expect(page.locator(".uploads .tag")).to_have_text(["Booked", "In review", "In review", "In review", "Booked"])
+
+    page.get_by_role("link", name="3-wrong-sum.pdf").click()
+    expect(page.locator("blockquote")).to_have_text("<b>Für</b> the studio")
+    expect(page.locator(".sheet rect.doubted")).to_be_in_viewport()
+    expect(page.get_by_alt_text("Page 1 of 1")).to_have_js_property("naturalHeight", 2000)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Original").click()
+    assert download.value.suggested_filename == "3-wrong-sum.pdf"
+    assert download.value.path().read_bytes() == server.inbox[2].read_bytes()
+
+
+def test_an_upload_that_cannot_be_read_yet_says_why_and_is_kept(page, server):
+    page.goto(f"{server.url}upload")
+    page.locator("input[type=file]").set_input_files([server.photo, server.inbox[4]])
+    expect(page.locator(".uploads .tag")).to_have_text(["Not read yet", "Booked"])
+    expect(page.locator(".uploads li").first).to_contain_text("no-models")
+    originals = [path.read_bytes() for path in (server.folder / ".countersign" / "originals").glob("*/*")]
+    assert server.photo.read_bytes() in originals
+
+
+def test_keys_reject_skip_and_approve(page, server):
+    _, duplicate, wrong_sum, over_limit, _ = server.ingest_samples()
+    before = Decimal(server.status()["home_total"])
+    page.reload()
+    press(page, "n")
+    assert duplicate["id"] in page.url
+    expect(page.locator(".side-by-side img")).to_have_count(2)
+
+    press(page, "r")
+    expect(page.get_by_role("status")).to_contain_text("Rejected by Ada")
+    assert f"documents/{wrong_sum['id']}" in page.url
+    press(page, "n")
+    press(page, "a")
+    expect(page.get_by_role("status")).to_contain_text("Approved by Ada")
+
+    status = server.status()
+    assert (status["review"], status["rejected"]) == (1, 1)
+    assert Decimal(status["home_total"]) == before + Decimal(over_limit["total"])
+
+
+def test_typing_and_enter_correct_a_field_and_book_nothing(page, server):
+    task = server.ingest_samples()[3]
+    page.goto(f"{server.url}documents/{task['id']}")
+    page.keyboard.press("e")
+    page.keyboard.type("a rare name")
+    page.get_by_label("Total").fill("12,50")
+    expect(page.get_by_role("button", name="Approve")).to_contain_text("with your changes", use_inner_text=True)
+    press(page, "Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("a rare name")
+    expect(page.get_by_role("heading", name="Over the limit")).to_have_count(0)
+    assert server.status()["review"] == 3
+
+    page.get_by_role("button", name="Approve").click()
+    expect(page.get_by_role("status")).to_contain_text("Booked 12.50 USD")
+    corrections = json.loads(server.run("review", "show", task["id"], "--json"))["history"][-1]["decided"][
+        "corrections"
+    ]
+    assert {name for name, value in corrections.items() if value} == {"vendor", "total"}
+
+
+def test_a_duplicate_is_booked_only_as_a_separate_purchase(page, server):
+    page.goto(f"{server.url}documents/{server.ingest_samples()[1]['id']}")
+    press(page, "a")
+    expect(page.get_by_role("alert")).to_contain_text("only as a separate purchase")
+    page.get_by_label("This is a separate purchase").check()
+    press(page, "a")
+    assert server.status()["booked"] == 3
+
+
+def test_the_slower_of_two_reviewers_is_told(sign_in, server):
+    address = f"{server.url}documents/{server.ingest_samples()[3]['id']}"
+    ada, ben = sign_in("Ada"), sign_in("Ben")
+    ada.goto(address)
+    ben.goto(address)
+    press(ada, "a")
+    press(ben, "r")
+    expect(ben.get_by_role("alert")).to_have_text("This document is already booked, by Ada.")
+
+
+def test_an_entry_is_found_read_reversed_and_exported(page, server):
+    invoice = server.ingest_samples()[4]
+    page.get_by_role("link", name="Ledger").click()
+    page.get_by_role("searchbox").fill("brightwater")
+    press(page, "Enter")
+    expect(page.locator("tbody tr")).to_have_count(1)
+    page.get_by_role("link", name=invoice["vendor"]).click()
+    expect(page.locator("article")).to_contain_text(invoice["number"])
+
+    page.get_by_text("Undo it with a second entry").click()
+    page.get_by_role("textbox", name="Why").fill("Billed to the wrong company")
+    page.get_by_role("button", name="Reverse the booking").click()
+    expect(page.locator(".history")).to_contain_text("Reversed by Ada (Billed to the wrong company)")
+
+    page.get_by_role("link", name="Month end").click()
+    page.get_by_role("button", name="Make a new batch").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    assert download.value.path().read_text().count(invoice["number"]) == 2
+
+
+def test_every_page_fits_a_phone_and_a_task_is_settled_there(sign_in, server):
+    documents = [f"documents/{document['id']}" for document in server.ingest_samples()]
+    page = sign_in("Ada", **PHONE)
+    for path in ["queue", "spot-checks", "rejected", "ledger", "overview", "month-end", "upload", *documents]:
+        page.goto(server.url + path)
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"], path
+
+    page.goto(server.url + documents[3])
+    expect(page.get_by_role("button", name="Approve")).to_be_in_viewport()
+    page.get_by_role("button", name="Approve").tap()
+    expect(page.get_by_role("status")).to_contain_text("Approved by Ada")
+
+
+def test_what_a_program_uploaded_survives_a_killed_server(server):
+    token = server.run("token", "add", "robot")
+
+    def call(path, body=None):
+        request = urllib.request.Request(f"{server.url}api/{path}", body, {"Authorization": f"Bearer {token}"})
+        with urllib.request.urlopen(request) as answer:
+            return json.load(answer)
+
+    ids = [call(f"documents?name={path.name}", path.read_bytes())["id"] for path in server.inbox]
+    server.stop()
+    server.start()
+    deadline = time.monotonic() + 120
+    while any(call(f"documents/{id}")["outcome"] == "pending" for id in ids) and time.monotonic() < deadline:
+        time.sleep(0.2)
+    assert (server.status()["booked"], server.status()["review"]) == (2, 3)
+
+    server.run("token", "revoke", "robot")
+    with pytest.raises(urllib.error.HTTPError, match="401"):
+        call(f"documents/{ids[0]}")
