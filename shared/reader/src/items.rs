@@ -175,6 +175,8 @@ impl Block<'_> {
         let (within, after) = (effect(&self.adjustments), effect(&proposal.adjustments));
         let rounding = proposal.rounding.as_ref().and_then(|by| notation.money(&by.text)).unwrap_or_default();
         let steps = [Decimal::ZERO, within, within + after, within + after + tax];
-        steps.iter().any(|step| ends.contains(&(lines + step)) || ends.contains(&(lines + step + rounding)))
+        steps.iter().any(|step| {
+            ends.contains(&(lines + step)) || summary.total.map(Figure::size) == Some(lines + step + rounding)
+        })
     }
 }

@@ -117,7 +117,9 @@ impl Check<'_, '_> {
 
     fn route_to_total(&mut self, start: Decimal, total: Decimal) -> Option<Decimal> {
         let (end, rounding) = (total - value_of(self.sums.tip), value_of(self.sums.rounding));
-        let by = |slack| [rounding, -rounding, Decimal::ZERO].iter().find_map(|by| self.route(start, end - by, slack));
+        // A minus may be lost or left out, but is not made up. On a refund it means the opposite.
+        let other_sign = if self.sums.is_negative { -rounding } else { -rounding.abs() };
+        let by = |slack| [rounding, other_sign, Decimal::ZERO].iter().find_map(|by| self.route(start, end - by, slack));
         if let Some(exact) = by(Decimal::ZERO) {
             self.is_proved = true;
             return Some(exact);
@@ -128,7 +130,9 @@ impl Check<'_, '_> {
 
     /// How far a till may have rounded to `amount` without saying so.
     fn unprinted_rounding(&self, amount: Decimal) -> Decimal {
-        self.cash_step.filter(|step| (amount % step).is_zero()).map_or(Decimal::ZERO, |step| step - self.unit)
+        self.cash_step
+            .filter(|step| (amount % step).is_zero() && value_of(self.sums.rounding).is_zero())
+            .map_or(Decimal::ZERO, |step| step - self.unit)
     }
 
     fn up_to_total(&mut self, total: Sum) -> Option<Decimal> {

@@ -53,7 +53,11 @@ pub fn witness(case: &mut Case, sums: &Sums, is_proved: bool) {
             case.object(Code::LowConfidence, message, Some(sheet.rows[later].region));
         }
         Standing::Unnamed => {
-            case.object(Code::LowConfidence, format!("{value} was paid, but the page calls it only a subtotal."), region);
+            case.object(
+                Code::LowConfidence,
+                format!("{value} was paid, but the page calls it only a subtotal."),
+                region,
+            );
         }
         Standing::Sound | Standing::NoTotal => {}
     }

@@ -18,6 +18,12 @@ const MAX_NAMES: usize = 40;
 
 static POSTAL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:^|[ ,-])[0-9]{4,6}(?:$|[ ,.-])|[A-Z][0-9][0-9A-Z]? ?[0-9][A-Z][0-9A-Z]|〒"));
+/// Languages that join the word for a street to its name.
+static STREET_AND_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(?:str\.?|straße|strasse|gasse|weg|platz|allee|straat|laan|plein|gatan|vägen|gata|gade|vej|veien|katu) ?[0-9]",
+    )
+});
 static DOMAIN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?i-u)(?:(?:www\.|@|://)(?:www\.)?([a-z0-9-]{3,})\.[a-z]|([a-z0-9-]{3,})\.(?:com|co|net|de|fr|nl|es|it|ch|at)\b)",
@@ -216,7 +222,9 @@ fn follows_a_name(row: &TextRow) -> bool {
 
 fn is_address(text: &str, phrase: &Phrase) -> bool {
     let numbered = text.contains(|c: char| c.is_ascii_digit());
-    phrase.has(Term::Street) && (numbered || text.contains(',')) || POSTAL.is_match(text) && phrase.unknown_letters > 3
+    STREET_AND_NUMBER.is_match(text)
+        || phrase.has(Term::Street) && (numbered || text.contains(','))
+        || POSTAL.is_match(text) && phrase.unknown_letters > 3
 }
 
 /// The part of a cell that reads as a name, if any.

@@ -98,7 +98,9 @@ fn names(sheet: &Sheet, span: &Span) -> Option<Names> {
         () if caption.has(PurchaseOrder) => (digits > 0).then_some(Names::PurchaseOrder),
         () if caption.has(Order) => (digits > 0).then_some(Names::Order),
         () if caption.has_any(&[Buyer, Seller, Street, Occasion]) => None,
-        () if caption.has_any(&[Invoice, Receipt, CreditNote, Statement]) => (text.len() > 1 || sheet.rows[span.row].exact).then_some(Names::Document),
+        () if caption.has_any(&[Invoice, Receipt, CreditNote, Statement]) => {
+            (text.len() > 1 || sheet.rows[span.row].exact).then_some(Names::Document)
+        }
         () if caption.has(Reference) && !caption.has(Till) && digits > 0 => Some(Names::Transaction),
         () if numbered && caption.has_only(&[Number]) && ends_cell && digits >= MIN_BARE_CHARS => {
             Some(Names::Transaction)

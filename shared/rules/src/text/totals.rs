@@ -71,7 +71,11 @@ impl<'a> Totals<'a> {
     pub fn standing(&self, total: &Figure) -> Standing<'a> {
         let is_rounding = self.sums.iter().filter_map(|sum| self.rounding_of(sum)).any(|f| f.span == total.span);
         if !is_rounding && !self.is_called_total(total) {
-            return if self.paid_subtotal().is_some_and(|f| f.span == total.span) { Standing::Unnamed } else { Standing::NoTotal };
+            return if self.paid_subtotal().is_some_and(|f| f.span == total.span) {
+                Standing::Unnamed
+            } else {
+                Standing::NoTotal
+            };
         }
         if self.is_balance(total) {
             return Standing::Balance;
@@ -248,7 +252,23 @@ impl<'a> Totals<'a> {
         });
         let is_paid_with = |tax: &&Figure| !self.is_settled(total.size()) && self.is_settled(total.size() + tax.size());
         let paid_with_tax = self.nonzero(Role::Tax).take(MAX_SUMS).find(is_paid_with);
-        replaced.or(added).or(paid_with_tax).or_else(|| self.loose_end(total))
+        replaced
+            .or(added)
+            .or(paid_with_tax)
+            .or_else(|| self.loose_end(total))
+            .or_else(|| self.unlabelled_rounding(total))
+    }
+
+    /// A row of a few cents, or a rounder sum, after a total that no payment confirms.
+    fn unlabelled_rounding(&self, total: &Figure) -> Option<&'a Figure> {
+        let is_round = |size: Decimal| (size % COMMON_CASH_STEP).is_zero();
+        let mut next = self.after(total).iter().take(3).filter(|f| f.is(&[Role::Unlabelled, Role::Total, Role::Net]));
+        let rounds = |f: &&Figure| match f.size() {
+            size if size < COMMON_CASH_STEP => is_round(total.size() + size) || is_round(total.size() - size),
+            size => is_round(size) && (size - total.size()).abs() < COMMON_CASH_STEP,
+        };
+        let is_open = !(self.sheet.rows[total.row()].exact || is_round(total.size()) || self.is_settled(total.size()));
+        next.find(rounds).filter(|_| is_open)
     }
 
     /// A tax or a charge right after a total, where nothing shows that the total already holds it.
@@ -292,7 +312,7 @@ impl<'a> Totals<'a> {
             && (!is_part || other.value.is_zero())
             && !self.leads_to(other, total)
             && !self.is_balance(other)
-            && !is_explained()
+            && (other.value.is_zero() || !is_explained())
     }
 }
 
@@ -305,4 +325,3 @@ fn names_a_total(figure: &Figure) -> bool {
         _ => false,
     }
 }
-
