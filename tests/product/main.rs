@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod command;
+mod files;
 mod first_run;
 mod invoice;
 #[allow(dead_code)]

@@ -1,6 +1,7 @@
 //! The first half of `decide`: what a proposal says, and whether the page and its own arithmetic bear it out.
 
 mod arithmetic;
+mod attached;
 mod dates;
 mod en16931;
 mod figures;
@@ -45,7 +46,7 @@ pub fn examine(proposal: &Proposal, witness: &Witness, confirmed: &ConfirmedVend
     let notation = Notation { currency: document.currency.or(survey.notation.currency), ..survey.notation };
     let sums = Sums::parse(&mut case, notation);
     let adjustments = if proposal.origin == Origin::EInvoice {
-        total::on_visible_page(&mut case, &sums);
+        attached::witness(&mut case, &sums, &document);
         en16931::reconcile(&mut case, &sums)
     } else {
         figures::witness(&mut case, &sums, &document);
@@ -94,7 +95,9 @@ impl Case<'_> {
 fn kind(case: &mut Case) -> Kind {
     let (proposed, survey) = (case.proposal.kind, case.survey);
     let title = survey.title.as_ref().map(|title| survey.sheet.region(title));
-    let shown = if case.proposal.origin == Origin::EInvoice { proposed } else { survey.kind };
+    // Some generators attach an invoice's XML to whatever they print.
+    let is_titled_otherwise = title.is_some() && never_booked(survey.kind).is_some();
+    let shown = if case.proposal.origin == Origin::EInvoice && !is_titled_otherwise { proposed } else { survey.kind };
     let kind = if never_booked(proposed).is_some() { proposed } else { shown };
     if let Some(what) = never_booked(kind) {
         case.object(Code::NotAReceipt, format!("This is {what}, which is not booked."), title);

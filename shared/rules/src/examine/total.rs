@@ -120,26 +120,3 @@ fn is_legible(case: &mut Case, sums: &Sums, total: Sum, figure: &Figure, is_prov
         case.object(Code::LowConfidence, format!("No other figure on the page proves the total of {value}."), region);
     }
 }
-
-/// An e-invoice that is attached to a PDF must not say another total than the page that people read.
-pub fn on_visible_page(case: &mut Case, sums: &Sums) {
-    let (survey, Some(total)) = (case.survey, sums.total) else { return };
-    let totals = Totals::of(&survey.sheet, &survey.figures);
-    let stated = [sums.total, sums.unrounded, sums.due].map(|sum| sum.map(|sum| sum.value.abs()));
-    let shown: Vec<&Figure> = totals.candidates().into_iter().filter(|figure| figure.label.is_plain()).collect();
-    let sound = |figure: &&Figure| matches!(totals.standing(figure), Standing::Sound | Standing::Rivalled(_));
-    let sound: Vec<&Figure> = shown.into_iter().filter(sound).collect();
-    let is_printed = survey.sheet.rows.iter().flat_map(|row| &row.numerals).any(|numeral| {
-        stated.contains(&Some(sums.notation.money_of(numeral).abs())) && (numeral.decimals > 0 || sound.is_empty())
-    });
-    let agrees = sound.iter().any(|figure| stated.contains(&Some(figure.size())));
-    let larger = sound.iter().find(|figure| figure.size() > total.value.abs());
-    if let Some(other) = larger.or(sound.last().filter(|_| !is_printed)).filter(|_| !agrees) {
-        let message =
-            format!("The attached e-invoice has a total of {}, but the page shows {}.", total.value, other.value);
-        case.object(Code::Unwitnessed, message, Some(survey.sheet.region(&other.span)));
-    } else if !is_printed && !agrees && !survey.figures.is_empty() {
-        let message = format!("The attached e-invoice has a total of {}, which the page does not show.", total.value);
-        case.object(Code::Unwitnessed, message, None);
-    }
-}

@@ -1,0 +1,60 @@
+//! An e-invoice that is attached to a PDF must not say another total than the page that people read.
+
+use rust_decimal::Decimal;
+
+use super::sums::{Sum, Sums};
+use super::{Case, total};
+use crate::document::Document;
+use crate::proposal::Kind;
+use crate::reason::Code;
+use crate::text::currency;
+use crate::text::figures::Figure;
+use crate::text::totals::{Standing, Totals};
+
+pub fn witness(case: &mut Case, sums: &Sums, document: &Document) {
+    let Some(total) = sums.total.filter(|_| !case.survey.figures.is_empty()) else { return };
+    same_size(case, sums, total);
+    same_currency(case, document);
+    let survey = case.survey;
+    if survey.kind == Kind::CreditNote && document.kind == Kind::Invoice && total.value > Decimal::ZERO {
+        let message = format!("The attached e-invoice charges {}, but the page is a credit note.", total.value);
+        case.object(Code::Unwitnessed, message, survey.title.as_ref().map(|title| survey.sheet.region(title)));
+    }
+}
+
+/// The total itself must be printed. The page may still end on the amount that is due after a deposit.
+fn same_size(case: &mut Case, sums: &Sums, total: Sum) {
+    let survey = case.survey;
+    let totals = Totals::of(&survey.sheet, &survey.figures);
+    let is_sound = |figure: &&Figure| {
+        figure.label.is_plain() && matches!(totals.standing(figure), Standing::Sound | Standing::Rivalled(_))
+    };
+    let shown: Vec<&Figure> = totals.candidates().into_iter().filter(is_sound).collect();
+    let costs: Vec<Decimal> = [sums.total, sums.unrounded].into_iter().flatten().map(|sum| sum.value.abs()).collect();
+    let is_stated = |size: Decimal| costs.contains(&size) || sums.due.is_some_and(|due| due.value.abs() == size);
+
+    let is_called_total =
+        total::locate(survey, total.value.abs()).is_some_and(|(_, standing)| !matches!(standing, Standing::NoTotal));
+    let larger = shown.iter().find(|figure| figure.size() > total.value.abs());
+    let rival = larger.or(shown.last().filter(|_| !is_called_total));
+    let mut numerals = survey.sheet.rows.iter().flat_map(|row| &row.numerals);
+    let is_printed = shown.iter().any(|figure| costs.contains(&figure.size()))
+        || numerals.any(|numeral| costs.contains(&sums.notation.money_of(numeral).abs()));
+
+    let opening = format!("The attached e-invoice has a total of {}", total.value);
+    if let Some(other) = rival.filter(|_| !shown.iter().any(|figure| is_stated(figure.size()))) {
+        let message = format!("{opening}, but the page shows {}.", other.value);
+        case.object(Code::Unwitnessed, message, Some(survey.sheet.region(&other.span)));
+    } else if !is_printed {
+        case.object(Code::Unwitnessed, format!("{opening}, which the page does not show."), None);
+    }
+}
+
+fn same_currency(case: &mut Case, document: &Document) {
+    let signs = &case.survey.locale.signs;
+    let (Some(stated), Some((_, first))) = (document.currency, signs.first()) else { return };
+    if !signs.iter().any(|(_, sign)| currency::meanings(&sign.text).contains(&stated)) {
+        let message = format!("The attached e-invoice is in {stated}, but the page shows {}.", first.text);
+        case.object(Code::Unwitnessed, message, None);
+    }
+}
