@@ -1,8 +1,13 @@
-//! From the recogniser's probabilities, one set for each step along a line, to words and where they lie.
+//! From the recogniser's scores, one set for each step along a line, to words and where they lie.
 
 use std::ops::Range;
 
 const BLANK: usize = 0;
+/// The blank, the digits and the Latin letters come first.
+const COMMON_CLASSES: usize = 128;
+/// A class this far below another has under a hundred-thousandth of its probability.
+const NEGLIGIBLE_LOGITS: f32 = 12.0;
+const SCAN_CLASSES: usize = 64;
 /// In usual distances between characters. The recogniser often leaves out a space that is plainly there.
 const SURE_GAP: f64 = 2.4;
 const LIKELY_GAP: f64 = 1.6;
@@ -27,16 +32,16 @@ pub struct Token {
 }
 
 /// Takes the likeliest class at each step; a class repeated with no blank between is one character.
-pub fn symbols(probabilities: &[f32], alphabet: &[char]) -> Vec<Symbol> {
+pub fn symbols(logits: &[f32], alphabet: &[char]) -> Vec<Symbol> {
     let classes = alphabet.len();
-    let steps = (probabilities.len() / classes) as f64;
+    let steps = (logits.len() / classes) as f64;
     let mut symbols: Vec<Symbol> = Vec::new();
     let (mut previous, mut space_before) = (BLANK, 0.0_f32);
-    for (step, row) in probabilities.chunks_exact(classes).enumerate() {
+    for (step, row) in logits.chunks_exact(classes).enumerate() {
         let (class, probability) = likeliest(row);
         let character = alphabet.get(class).copied().unwrap_or(' ');
         if class == BLANK {
-            space_before = space_before.max(row[classes - 1]);
+            space_before = space_before.max(probability * (row[classes - 1] - row[BLANK]).exp());
         } else if character.is_whitespace() {
             space_before = 1.0;
         } else if let Some(symbol) = symbols.last_mut().filter(|_| class == previous) {
@@ -66,22 +71,33 @@ pub fn tokens(symbols: &[Symbol], lone_width: f64) -> Vec<Token> {
         Token {
             text: word.iter().map(|symbol| symbol.character).collect(),
             span: first.position - half(first)..last.position + half(last),
-            probability: word.iter().map(|symbol| symbol.probability).fold(1.0, f32::min),
+            probability: telling_part(word).iter().map(|symbol| symbol.probability).fold(1.0, f32::min),
         }
     };
     symbols.chunk_by(same_word).map(token).collect()
 }
 
+/// In `Date:14/03/26` a smudged letter is no reason to doubt the figure. The character on either side may be a
+/// misread digit or a sign, so it counts.
+fn telling_part(word: &[Symbol]) -> &[Symbol] {
+    let is_digit = |symbol: &Symbol| symbol.character.is_ascii_digit();
+    match (word.iter().position(is_digit), word.iter().rposition(is_digit)) {
+        (Some(first), Some(last)) if last > first => &word[first.saturating_sub(1)..word.len().min(last + 2)],
+        _ => word,
+    }
+}
+
 /// The usual distance between two narrow characters of a word.
-fn pitch(symbols: &[Symbol]) -> Option<f64> {
+pub fn pitch(symbols: &[Symbol]) -> Option<f64> {
     let neighbours = symbols.windows(2).filter(|pair| pair[1].space_before < 1.0);
     let mut distances: Vec<f64> = neighbours
         .map(|pair| (pair[1].position - pair[0].position) / width(pair[0].character).midpoint(width(pair[1].character)))
         .collect();
     distances.sort_by(f64::total_cmp);
-    // Positions come in whole steps, so the mean of the middle half is truer than the median.
-    let middle = &distances[distances.len() / 4..distances.len() - distances.len() / 4];
-    (!middle.is_empty()).then(|| middle.iter().sum::<f64>() / middle.len() as f64)
+    // Positions come in whole steps, so a mean is truer than the median, once unmarked spaces are left out.
+    let median = *distances.get(distances.len() / 2)?;
+    distances.retain(|distance| *distance < 1.8 * median);
+    Some(distances.iter().sum::<f64>() / distances.len() as f64)
 }
 
 /// Chinese, Japanese and Korean characters are twice as wide.
@@ -99,16 +115,16 @@ fn narrow(character: char) -> char {
     }
 }
 
-fn likeliest(row: &[f32]) -> (usize, f32) {
-    let mut best = (BLANK, 0.0);
-    for (class, &probability) in row.iter().enumerate() {
-        if probability > best.1 {
-            best = (class, probability);
-            // No other class can have more, and the common ones come first.
-            if probability > 0.5 {
-                break;
-            }
+/// The best class and its probability. A softmax over all 18,000 classes would add nothing to the few that are close.
+fn likeliest(logits: &[f32]) -> (usize, f32) {
+    let floor = logits.iter().take(COMMON_CLASSES).copied().fold(f32::MIN, f32::max) - NEGLIGIBLE_LOGITS;
+    let mut close = Vec::new();
+    for (first, chunk) in (0..).step_by(SCAN_CLASSES).zip(logits.chunks(SCAN_CLASSES)) {
+        // Unlike `any`, this compiles to vector instructions.
+        if chunk.iter().fold(false, |found, logit| found | (*logit > floor)) {
+            close.extend((first..).zip(chunk.iter().copied()).filter(|(_, logit)| *logit > floor));
         }
     }
-    best
+    let (class, best) = close.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((BLANK, 0.0));
+    (class, close.iter().map(|(_, logit)| (logit - best).exp()).sum::<f32>().recip())
 }

@@ -1,15 +1,14 @@
 //! Finds the lines of a page, at the smallest size that its text allows.
 
-use countersign_pages::{PageError, Point, Rect, Vec2};
-use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
+use countersign_pages::{PageError, Point, Rect, Vec2, resized};
 use image::{RgbImage, imageops};
 
-use crate::network::{Networks, failure};
+use crate::network::Networks;
 use crate::strip::Strip;
 use crate::trace;
 
 /// The size of the first look, which is enough for most receipts.
-const FIRST_LOOK_PIXELS: f64 = 300_000.0;
+const FIRST_LOOK_PIXELS: f64 = 450_000.0;
 /// A long till roll still needs this much across.
 const MIN_SHORT_SIDE_PIXELS: f64 = 352.0;
 const MAX_LOOK_PIXELS: f64 = 6e6;
@@ -19,6 +18,8 @@ const MIN_STRIP_PIXELS: f64 = 14.0;
 const WANTED_STRIP_PIXELS: f64 = 19.0;
 /// With fewer strips the first look says little about where the text is, or how large.
 const TELLING_STRIPS: usize = 5;
+/// How much closer it then looks at everything.
+const BLIND_ZOOM: f64 = 2.5;
 /// In strip heights, around the text that the first look found.
 const MARGIN: f64 = 6.0;
 /// The detector's sides are multiples of this.
@@ -37,9 +38,7 @@ struct View {
 
 pub fn strips(networks: &Networks, picture: &RgbImage) -> Result<Vec<Strip>, PageError> {
     let area = crate::margins::trim(picture)?;
-    let scale = (crate::knob("FIRST", FIRST_LOOK_PIXELS) / area.area())
-        .sqrt()
-        .max(MIN_SHORT_SIDE_PIXELS / area.size().min_side());
+    let scale = (FIRST_LOOK_PIXELS / area.area()).sqrt().max(MIN_SHORT_SIDE_PIXELS / area.size().min_side());
     let first = View { area, scale: bounded(scale, area), sideways: false };
     let strips = look(networks, picture, first)?;
     match closer_view(first, &strips) {
@@ -50,7 +49,7 @@ pub fn strips(networks: &Networks, picture: &RgbImage) -> Result<Vec<Strip>, Pag
 
 fn closer_view(first: View, strips: &[Strip]) -> Option<View> {
     if strips.len() < TELLING_STRIPS {
-        let scale = bounded(2.5 * first.scale, first.area);
+        let scale = bounded(BLIND_ZOOM * first.scale, first.area);
         return (scale > first.scale).then_some(View { scale, ..first });
     }
     let lean: f64 = strips.iter().map(|strip| strip.length * (strip.direction.y.abs() - strip.direction.x.abs())).sum();
@@ -59,9 +58,8 @@ fn closer_view(first: View, strips: &[Strip]) -> Option<View> {
     let height = heights[heights.len() / 3];
     let ends = strips.iter().map(|strip| Rect::from_points(strip.point(0.0), strip.point(1.0)));
     let area = ends.reduce(|a, b| a.union(b))?.inflate(MARGIN * height, MARGIN * height).round().intersect(first.area);
-    let view =
-        View { area, scale: bounded(crate::knob("WANT", WANTED_STRIP_PIXELS) / height, area), sideways: lean > 0.0 };
-    let too_small = height * first.scale < crate::knob("MINH", MIN_STRIP_PIXELS) && view.scale > first.scale;
+    let view = View { area, scale: bounded(WANTED_STRIP_PIXELS / height, area), sideways: lean > 0.0 };
+    let too_small = height * first.scale < MIN_STRIP_PIXELS && view.scale > first.scale;
     (too_small || view.sideways).then_some(view)
 }
 
@@ -83,20 +81,7 @@ fn look(networks: &Networks, picture: &RgbImage, view: View) -> Result<Vec<Strip
         view.area.origin() + Vec2::new(shares.x * view.area.width(), shares.y * view.area.height())
     };
     let strips = trace::strips(text_map(networks, &seen), seen.width() as usize);
-    if std::env::var("DBG").is_ok() {
-        let mut h: Vec<f64> = strips.iter().map(|s| s.height).collect();
-        h.sort_by(f64::total_cmp);
-        eprintln!("look {width}x{height} scale {:.2} strips {} h {:?}", view.scale, strips.len(), h.get(h.len() / 3));
-    }
     Ok(strips.iter().map(|strip| moved(strip, to_picture)).collect())
-}
-
-pub fn resized(picture: &RgbImage, area: Rect, width: u32, height: u32) -> Result<RgbImage, PageError> {
-    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Bilinear));
-    let options = options.crop(area.x0, area.y0, area.width(), area.height());
-    let mut resized = RgbImage::new(width, height);
-    Resizer::new().resize(picture, &mut resized, &options).map_err(failure)?;
-    Ok(resized)
 }
 
 fn moved(strip: &Strip, to: impl Fn(Point) -> Point) -> Strip {

@@ -7,6 +7,7 @@ mod files;
 mod margins;
 mod network;
 mod page;
+mod reading;
 mod strip;
 mod trace;
 
@@ -61,8 +62,4 @@ impl Recognizer for Ocr {
         // One pool for all documents, so that the memory in use follows the cores and not the callers.
         rten::thread_pool().run(|| page::read(networks, picture))
     }
-}
-
-fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
 }

@@ -1,9 +1,7 @@
 //! Leaves out the empty part of a scanner's bed.
 
-use countersign_pages::{PageError, Rect};
+use countersign_pages::{PageError, Rect, area, resized};
 use image::RgbImage;
-
-use crate::detect::resized;
 
 const THUMBNAIL_PIXELS: f64 = 400_000.0;
 const TILE_PIXELS: u32 = 8;
@@ -15,7 +13,7 @@ const MARGIN_TILES: f64 = 3.0;
 
 /// The part of the picture that has any fine detail, or all of it when none has.
 pub fn trim(picture: &RgbImage) -> Result<Rect, PageError> {
-    let whole = Rect::new(0.0, 0.0, picture.width().into(), picture.height().into());
+    let whole = area(picture);
     let scale = (THUMBNAIL_PIXELS / whole.area()).sqrt().min(1.0);
     let tiles = |side: f64| (side * scale / f64::from(TILE_PIXELS)).ceil() as u32;
     let (columns, rows) = (tiles(whole.width()), tiles(whole.height()));

@@ -5,12 +5,12 @@ use std::fmt::Display;
 
 use countersign_pages::PageError;
 use image::RgbImage;
-use rten::{Model, ModelOptions};
-use rten_onnx::onnx::{ModelProto, ValueInfoProto};
+use rten::Model;
+use rten_onnx::onnx::{GraphProto, ModelProto, NodeProto, ValueInfoProto};
 use rten_tensor::NdTensor;
 use rten_tensor::prelude::*;
 
-use crate::convnet::{ConvNet, Features};
+use crate::convnet::{ConvNet, Dense, Features};
 use crate::decode::{self, Symbol};
 use crate::files::{DETECTOR, RECOGNIZER, Source};
 
@@ -19,9 +19,10 @@ const FIRST_SEQUENCE_OPERATOR: &str = "AveragePool";
 
 pub struct Networks {
     detector: ConvNet,
-    /// The recogniser's two halves.
+    /// The recogniser's three parts.
     backbone: ConvNet,
     sequence: Model,
+    classifier: Dense,
     /// By class: the blank, the model's characters, the space.
     alphabet: Vec<char>,
 }
@@ -35,12 +36,18 @@ impl Networks {
     fn parse(detector: &[u8], recognizer: &[u8]) -> Option<Self> {
         let detector = ModelProto::parse_buf(detector).ok()?.graph?;
         let mut recognizer = ModelProto::parse_buf(recognizer).ok()?;
-        let backbone = split_off_backbone(&mut recognizer)?;
-        let sequence = ModelOptions::with_all_ops().prepack_weights(true).load(recognizer.write_buf().ok()?).ok()?;
+        let (backbone, classifier) = split_off_ends(recognizer.graph.as_mut()?)?;
+        let sequence = Model::load(recognizer.write_buf().ok()?).ok()?;
         let characters =
             sequence.metadata().get("character")?.split('\n').map(|line| line.chars().next().unwrap_or(' '));
         let alphabet = [' '].into_iter().chain(characters).chain([' ']).collect();
-        Some(Self { detector: ConvNet::plan(&detector.node, &detector.initializer)?, backbone, sequence, alphabet })
+        Some(Self {
+            detector: ConvNet::plan(&detector.node, &detector.initializer)?,
+            backbone,
+            sequence,
+            classifier,
+            alphabet,
+        })
     }
 
     /// For each pixel, row by row, the probability that it lies in the core of a line. Sides are multiples of 32.
@@ -50,27 +57,35 @@ impl Networks {
 
     /// The characters in a picture of one line.
     pub fn symbols(&self, strip: &RgbImage) -> Result<Vec<Symbol>, PageError> {
-        Ok(decode::symbols(&self.probabilities(strip)?, &self.alphabet))
+        Ok(decode::symbols(&self.logits(strip)?, &self.alphabet))
     }
 
-    fn probabilities(&self, strip: &RgbImage) -> Result<Vec<f32>, PageError> {
+    /// For each step along the line, the logit of each class.
+    fn logits(&self, strip: &RgbImage) -> Result<Vec<f32>, PageError> {
         let planes = planes(self.backbone.run(features(strip)));
         let output = self.sequence.run_one(planes.into(), None).map_err(failure)?;
-        Ok(NdTensor::<f32, 3>::try_from(output).map_err(failure)?.into_data())
+        let output = NdTensor::<f32, 3>::try_from(output).map_err(failure)?;
+        let [height, width, channels] = output.shape();
+        Ok(self.classifier.apply(&Features { height, width, channels, values: output.to_vec() }).values)
     }
 }
 
-/// Leaves in `model` only what follows the backbone.
-fn split_off_backbone(model: &mut ModelProto) -> Option<ConvNet> {
-    let graph = model.graph.as_mut()?;
-    let boundary = graph.node.iter().position(|node| node.op_type.as_deref() == Some(FIRST_SEQUENCE_OPERATOR))?;
-    let backbone = ConvNet::plan(&graph.node[..boundary], &graph.initializer)?;
-    graph.node.drain(..boundary);
-    graph.input = vec![ValueInfoProto { name: graph.node.first()?.input.first().cloned(), r#type: None }];
+/// Takes the backbone and the classifier out of the recogniser's graph, and drops its softmax.
+fn split_off_ends(graph: &mut GraphProto) -> Option<(ConvNet, Dense)> {
+    let is = |operator| move |node: &NodeProto| node.op_type.as_deref() == Some(operator);
+    let first = graph.node.iter().position(is(FIRST_SEQUENCE_OPERATOR))?;
+    let last = graph.node.iter().rposition(is("MatMul"))?;
+    let constant = |node: &NodeProto| graph.initializer.iter().find(|tensor| tensor.name.as_ref() == node.input.last());
+    let backbone = ConvNet::plan(&graph.node[..first], &graph.initializer)?;
+    let classifier = Dense::linear(constant(&graph.node[last])?, constant(graph.node.get(last + 1)?)?)?;
+
+    let input_of = |node: &NodeProto| vec![ValueInfoProto { name: node.input.first().cloned(), r#type: None }];
+    (graph.input, graph.output) = (input_of(&graph.node[first]), input_of(&graph.node[last]));
+    graph.node = graph.node.drain(first..last).collect();
     graph.value_info.clear();
     let used: HashSet<&String> = graph.node.iter().flat_map(|node| &node.input).collect();
     graph.initializer.retain(|tensor| tensor.name.as_ref().is_some_and(|name| used.contains(name)));
-    Some(backbone)
+    Some((backbone, classifier))
 }
 
 /// Both networks take blue, green and red, from -1 to 1.
@@ -86,6 +101,43 @@ fn planes(Features { height, width, channels, values }: Features) -> NdTensor<f3
     NdTensor::from_data([1, height, width, channels], values).permuted([0, 3, 1, 2]).to_tensor()
 }
 
-pub fn failure(cause: impl Display) -> PageError {
+fn failure(cause: impl Display) -> PageError {
     PageError::Unreadable(format!("OCR failed on this page: {cause}."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_close(ours: &[f32], file: &[u8], picture: &RgbImage) {
+        let theirs = Model::load(file.to_vec()).unwrap().run_one(planes(features(picture)).into(), None).unwrap();
+        let theirs = theirs.into_tensor::<f32>().unwrap().to_vec();
+        assert_eq!(ours.len(), theirs.len());
+        assert!(theirs.iter().any(|probability| *probability > 0.5));
+        assert!(ours.iter().zip(&theirs).all(|(ours, theirs)| (ours - theirs).abs() < 0.002));
+    }
+
+    #[test]
+    fn our_layers_give_what_rten_gives_for_the_whole_models() {
+        let source = Source::Folder(std::env::var_os(crate::MODELS_VARIABLE).unwrap().into());
+        let networks = Networks::load(&source).unwrap();
+        // A line of coloured marks like the letters E and H.
+        let is_ink = |x: u32, y: u32| match (x % 20, y, x / 20 % 2) {
+            (14.., _, _) | (_, ..12 | 36.., _) => false,
+            (..4, _, _) | (_, 22..26, _) | (_, ..16 | 32.., 0) | (10.., _, 1) => true,
+            _ => false,
+        };
+        let marks = |x, y| if is_ink(x, y) { [90, 10, 40] } else { [240, 250, 220] }.into();
+
+        let page = RgbImage::from_fn(160, 96, marks);
+        assert_close(&networks.text_map(&page), &source.content(&DETECTOR).unwrap(), &page);
+
+        let strip = RgbImage::from_fn(136, 48, marks);
+        let mut probabilities = networks.logits(&strip).unwrap();
+        for step in probabilities.chunks_mut(networks.alphabet.len()) {
+            let sum: f32 = step.iter().map(|logit| logit.exp()).sum();
+            step.iter_mut().for_each(|logit| *logit = logit.exp() / sum);
+        }
+        assert_close(&probabilities, &source.content(&RECOGNIZER).unwrap(), &strip);
+    }
 }

@@ -9,6 +9,8 @@ const MIN_MEAN_PROBABILITY: f32 = 0.5;
 const MIN_CORE_PIXELS: usize = 6;
 /// The detector was trained on boxes shrunk by their area over their perimeter, times about this.
 const GROWTH: f64 = 1.6;
+/// What the threshold takes off a core's thickness.
+const EDGE_PIXELS: f64 = 0.5;
 /// Length over thickness from which a core shows its own direction, and its own bend.
 const DIRECTED: f64 = 4.0;
 const BENDABLE: f64 = 12.0;
@@ -97,8 +99,8 @@ impl Core {
         };
         // An even band of thickness t has a variance of t * t / 12.
         let variance = mean(&points, |point| (point.y - bend * (square(point) - mean_square)).powi(2));
-        let (length, thickness) = (last - first + 1.0, (12.0 * variance + 1.0).sqrt() + crate::knob("PAD", 0.5));
-        let margin = crate::knob("GROW", GROWTH) * length * thickness / (2.0 * (length + thickness));
+        let (length, thickness) = (last - first + 1.0, (12.0 * variance + 1.0).sqrt() + EDGE_PIXELS);
+        let margin = GROWTH * length * thickness / (2.0 * (length + thickness));
         Strip {
             centre: self.centre + direction * middle - direction.turn_90() * bend * mean_square,
             direction,

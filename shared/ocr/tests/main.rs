@@ -1,2 +1,5 @@
-//! One binary for the crate's tests, to keep linking short.
-#![cfg(test)]
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod models;
+mod reading;
+mod support;

@@ -6,7 +6,7 @@ pub(crate) const MEGAPIXEL: u64 = 1_000_000;
 pub const MAX_FILE_BYTES: usize = 50 * MIB;
 /// In one image, also inside a PDF. A phone's full-size photo has 48 to 108 million.
 pub const MAX_PIXELS: u64 = 120 * MEGAPIXEL;
-/// What one image, or one compressed part of a PDF, may unpack to.
+/// What one image may unpack to.
 pub const MAX_UNPACKED_BYTES: usize = 400 * MIB;
 pub const MAX_PAGES: usize = 300;
 /// Pages of one file that have no text of their own.
@@ -19,5 +19,9 @@ pub const MAX_MARKS_PER_PAGE: usize = 500_000;
 pub const MAX_WORDS: usize = 300_000;
 /// XML attachments that are taken from one PDF.
 pub const MAX_ATTACHMENTS: usize = 16;
-/// What all the compressed parts of a PDF may unpack to.
-pub const MAX_UNPACKED_PDF_BYTES: usize = 2000 * MIB;
+/// What all the images of a PDF may unpack to.
+pub const MAX_PDF_IMAGE_BYTES: usize = 2000 * MIB;
+/// What the rest of a PDF may unpack to: text, drawings, fonts and attachments.
+pub const MAX_PDF_CONTENT_BYTES: usize = 200 * MIB;
+/// In all the images that one page of a PDF draws. A scan may be made of three layers.
+pub const MAX_PIXELS_PER_PAGE: u64 = 3 * MAX_PIXELS;

@@ -15,7 +15,7 @@ pub struct PlacedWord {
     /// Where the word begins, half way up its letters.
     pub start: Point,
     pub end: Point,
-    /// The certainty of its weakest character, in percent.
+    /// The certainty of its weakest character, in percent. Letters apart from a figure in the same word do not count.
     pub confidence: u8,
 }
 

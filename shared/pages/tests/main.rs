@@ -1,2 +1,7 @@
-//! One binary for the crate's tests, to keep linking short.
-#![cfg(test)]
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod images;
+mod limits;
+mod pdf;
+mod rows;
+mod support;

@@ -26,7 +26,7 @@ pub struct Dense {
 
 impl Dense {
     /// `weight(channel, input)` counts inputs by kernel row, then kernel column, then input channel.
-    pub fn new(window: Window, inputs: usize, channels: usize, weight: impl Fn(usize, usize) -> f32) -> Self {
+    pub(super) fn new(window: Window, inputs: usize, channels: usize, weight: impl Fn(usize, usize) -> f32) -> Self {
         let lanes = Lanes.dispatch();
         let panel_width = channels.div_ceil(lanes).min(MAX_TILE_VECTORS) * lanes;
         let depth = window.side * window.side * inputs;

@@ -12,7 +12,7 @@ mod plan;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::{Gelu, Sigmoid};
 
-use dense::Dense;
+pub use dense::Dense;
 use depthwise::Depthwise;
 pub use features::Features;
 
@@ -43,7 +43,7 @@ enum Layer {
 }
 
 #[derive(Clone, Copy)]
-enum Activation {
+pub enum Activation {
     None,
     Relu,
     Gelu,
@@ -53,7 +53,7 @@ enum Activation {
 
 /// A square kernel, padded so that with a stride of 1 the size stays the same.
 #[derive(Clone, Copy)]
-struct Window {
+pub struct Window {
     side: usize,
     stride_down: usize,
     stride_across: usize,

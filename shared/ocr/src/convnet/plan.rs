@@ -93,6 +93,16 @@ impl Planner<'_> {
     }
 }
 
+impl Dense {
+    /// A matrix product and its bias, as a convolution over single pixels.
+    pub fn linear(matrix: &TensorProto, bias: &TensorProto) -> Option<Self> {
+        let ([inputs, channels], values) = (sizes(&matrix.dims)?, floats(matrix)?);
+        let mut dense = Self::new(Window::POINT, inputs, channels, |channel, input| values[input * channels + channel]);
+        dense.bias = floats(bias)?;
+        Some(dense)
+    }
+}
+
 fn convolution(node: &NodeProto, kernel: &TensorProto) -> Option<Layer> {
     let [channels, inputs, side, _] = sizes(&kernel.dims)?;
     let [stride_down, stride_across] = sizes(&attribute(node, "strides")?.ints)?;

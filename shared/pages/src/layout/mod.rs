@@ -2,6 +2,7 @@
 
 mod rows;
 mod slope;
+mod tilt;
 
 use countersign_rules::page::{Page, Region, Row, TextSource, Word};
 use hayro::kurbo::{Affine, Rect, Vec2};

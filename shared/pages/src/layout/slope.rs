@@ -6,9 +6,9 @@ use crate::Line;
 
 /// In radians, off the page's own skew.
 const MAX_SLANT: f64 = 0.5;
-/// How far a measured slope carries, in line heights. Paper curls along its length more than across.
-const REACH_ACROSS: f64 = 10.0;
-const REACH_DOWN: f64 = 3.0;
+/// How far a measured slope carries, in line heights. Creases mostly run down a receipt.
+const REACH_ACROSS: f64 = 3.0;
+const REACH_DOWN: f64 = 5.0;
 /// Farther up or down than this many reaches, a sample counts for nothing.
 const CUTOFF: f64 = 4.0;
 /// Bounds the work on a page that is dense with words.
@@ -17,6 +17,8 @@ const MAX_SAMPLES_EACH_WAY: usize = 100;
 const TELLING_LENGTH: f64 = 12.0;
 /// The weight of "level", which decides where no long line is near.
 const PRIOR_WEIGHT: f64 = 0.1;
+/// A slope beyond this is more likely a stamp or handwriting than bent paper, and counts for little.
+const STEEP: f64 = 0.2;
 const STEPS_ACROSS_A_GAP: u32 = 3;
 
 /// The angle of the median character, among the lines that run left to right.
@@ -52,12 +54,12 @@ impl SlopeField {
     pub fn new(lines: &[&Line], deskew: Affine, line_height: f64) -> Self {
         let mut samples = Vec::new();
         for line in lines {
-            let trust = (line.span().length() / line.height / TELLING_LENGTH).min(1.0).powi(2);
+            let trust = (line.span().length() / line.height / TELLING_LENGTH).min(1.0);
             for word in &line.words {
                 let (start, end) = (deskew * word.start, deskew * word.end);
                 let span = end - start;
                 if span.x > span.y.abs() {
-                    let weight = trust * span.x / line_height;
+                    let weight = trust * span.x / line_height / (1.0 + (span.y / span.x / STEEP).powi(4));
                     samples.push(Sample { at: start.midpoint(end), slope: span.y / span.x, weight });
                 }
             }
@@ -67,6 +69,13 @@ impl SlopeField {
         }
         samples.sort_by(|a, b| a.at.y.total_cmp(&b.at.y));
         Self { samples, line_height }
+    }
+
+    /// How far the slopes range, as twice their mean size: about nothing on a flat scan.
+    pub fn roughness(&self) -> f64 {
+        let weight: f64 = self.samples.iter().map(|sample| sample.weight).sum();
+        let sum: f64 = self.samples.iter().map(|sample| sample.weight * sample.slope.abs().min(STEEP)).sum();
+        2.0 * sum / (weight + PRIOR_WEIGHT)
     }
 
     /// The height at which the row through `from` reaches `x`.

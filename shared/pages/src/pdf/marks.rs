@@ -14,7 +14,7 @@ use hayro::kurbo::{Affine, BezPath, Point, Rect, Shape as _, Vec2};
 
 use super::shape::{EM, Shape};
 use crate::PageError;
-use crate::limits::MAX_MARKS_PER_PAGE;
+use crate::limits::{MAX_MARKS_PER_PAGE, MAX_PIXELS_PER_PAGE, MEGAPIXEL};
 use crate::raster::check_pixels;
 
 /// Nobody reads smaller print. On a page narrower than A4, which is shown enlarged, it shrinks in proportion.
@@ -71,6 +71,7 @@ pub struct Marks {
     translucent_groups: Vec<bool>,
     shapes: HashMap<u128, Rc<Shape>>,
     count: usize,
+    pixel_count: u64,
 }
 
 impl Marks {
@@ -146,6 +147,14 @@ impl<'a> Device<'a> for Marks {
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
         self.count_mark();
         check_pixels(image.width(), image.height()).unwrap_or_else(|error| refuse(error));
+        self.pixel_count += u64::from(image.width()) * u64::from(image.height());
+        if self.pixel_count > MAX_PIXELS_PER_PAGE {
+            refuse(PageError::past_limit(
+                "A page's images have more than",
+                MAX_PIXELS_PER_PAGE / MEGAPIXEL,
+                "megapixels",
+            ));
+        }
         let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
         let shown = props.transform.transform_rect_bbox(pixels).intersect(self.clip());
         if shown.area() < MIN_SCAN_SHARE * self.page.area() || self.images.len() >= MAX_LARGE_IMAGES {

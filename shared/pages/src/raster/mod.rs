@@ -1,15 +1,17 @@
 //! Image files as upright pictures on white.
 
+mod resize;
 mod tiff_pages;
+mod tiff_strips;
 
 use std::io::Cursor;
 
-use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbImage, RgbaImage};
 
 use crate::limits::{MAX_PIXELS, MAX_UNPACKED_BYTES, MEGAPIXEL, MIB};
 use crate::{FileType, PageError};
+pub use resize::{area, resized};
 use tiff_pages::TiffPages;
 
 /// A4 at 290 dpi. A picture with a multiple of this is reduced as soon as it is decoded.
@@ -46,7 +48,7 @@ impl<'a> Document<'a> {
             Self::Single(bytes, format) => decode(bytes, *format)?,
             Self::Heic(bytes) => (decode_heic(bytes)?, Orientation::NoTransforms),
         };
-        let mut image = DynamicImage::from(on_white(reduce(image)?));
+        let mut image = DynamicImage::from(reduce(on_white(image))?);
         image.apply_orientation(orientation);
         Ok(image.into_rgb8())
     }
@@ -67,7 +69,7 @@ pub fn fit(picture: RgbImage, max_side: u32) -> Result<RgbImage, PageError> {
     }
     let side = |pixels: u32| (f64::from(pixels) * scale).round() as u32;
     let (width, height) = (side(picture.width()), side(picture.height()));
-    Ok(resize(&picture.into(), width, height, FilterType::CatmullRom)?.into_rgb8())
+    resized(&picture, area(&picture), width, height)
 }
 
 fn decode(bytes: &[u8], format: ImageFormat) -> Result<(DynamicImage, Orientation), PageError> {
@@ -94,19 +96,11 @@ fn decode_heic(bytes: &[u8]) -> Result<DynamicImage, PageError> {
     image.ok_or_else(PageError::cut_off)
 }
 
-fn reduce(image: DynamicImage) -> Result<DynamicImage, PageError> {
-    match image.width().min(image.height()) / ENOUGH_SHORT_SIDE_PIXELS {
-        0 | 1 => Ok(image),
-        factor => resize(&image, image.width() / factor, image.height() / factor, FilterType::Box),
+fn reduce(picture: RgbImage) -> Result<RgbImage, PageError> {
+    match picture.width().min(picture.height()) / ENOUGH_SHORT_SIDE_PIXELS {
+        0 | 1 => Ok(picture),
+        factor => resized(&picture, area(&picture), picture.width() / factor, picture.height() / factor),
     }
-}
-
-fn resize(image: &DynamicImage, width: u32, height: u32, filter: FilterType) -> Result<DynamicImage, PageError> {
-    let mut resized = DynamicImage::new(width.max(1), height.max(1), image.color());
-    // Weighting by alpha would hold a second copy of the large image.
-    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).use_alpha(false);
-    Resizer::new().resize(image, &mut resized, &options).map_err(PageError::damaged)?;
-    Ok(resized)
 }
 
 /// What is transparent is paper, whatever colour the file keeps there.
@@ -157,5 +151,5 @@ fn too_many_pixels() -> PageError {
 }
 
 fn too_large_unpacked() -> PageError {
-    PageError::past_limit("The image unpacks to more than", MAX_UNPACKED_BYTES / MIB, "MiB")
+    PageError::past_limit("An image unpacks to more than", MAX_UNPACKED_BYTES / MIB, "MiB")
 }
