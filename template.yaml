@@ -19,6 +19,18 @@ Parameters:
     AllowedPattern: none|builtin|(openai|bedrock):\S+
     ConstraintDescription: must be none, builtin, openai:MODEL or bedrock:MODEL
     Description: Gets the documents that the first reader could not read.
+  Chooser:
+    Type: String
+    Default: none
+    AllowedPattern: none|(openai|bedrock):\S+
+    ConstraintDescription: must be none, openai:MODEL or bedrock:MODEL
+    Description: A model that advises on invoices that differ from their orders, in place of plain code.
+  FallbackChooser:
+    Type: String
+    Default: none
+    AllowedPattern: none|(openai|bedrock):\S+
+    ConstraintDescription: must be none, openai:MODEL or bedrock:MODEL
+    Description: Is asked when the first chooser gives no valid answer.
   OpenAiBaseUrl:
     Type: String
     Default: ""
@@ -72,10 +84,11 @@ Parameters:
 Conditions:
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasOpenAiKey: !Not [!Equals [!Ref OpenAiKeySecretArn, ""]]
-  HasFallback: !Not [!Equals [!Ref FallbackReader, none]]
   HasModel: !Or
     - !Not [!Equals [!Ref Reader, builtin]]
-    - !Condition HasFallback
+    - !Not [!Equals [!Ref FallbackReader, none]]
+    - !Not [!Equals [!Ref Chooser, none]]
+    - !Not [!Equals [!Ref FallbackChooser, none]]
 
 Globals:
   Function:
@@ -223,7 +236,8 @@ Resources:
       LoggingConfig: {LogGroup: !Ref IngestLogs}
       Environment:
         Variables:
-          COUNTERSIGN_READERS: !If [HasFallback, !Sub "${Reader} ${FallbackReader}", !Ref Reader]
+          COUNTERSIGN_READERS: !Sub ${Reader} ${FallbackReader}
+          COUNTERSIGN_CHOOSERS: !Sub ${Chooser} ${FallbackChooser}
           COUNTERSIGN_RETRY_SECONDS: !Ref RetrySeconds
           OPENAI_BASE_URL: !Ref OpenAiBaseUrl
           OPENAI_API_KEY_SECRET: !Ref OpenAiKeySecretArn

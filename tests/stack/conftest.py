@@ -43,7 +43,11 @@ def stack(emulator, rates_url):
 @pytest.fixture
 def newcomer(stack):
     """A tenant with no policy yet."""
-    return Tenant(stack, f"tenant-{next(SERIALS)}")
+    yield Tenant(stack, f"tenant-{next(SERIALS)}")
+    # What a failed test leaves must not fail the next.
+    for queue in ("QueueUrl", "DeadLettersUrl"):
+        if stack.messages_in(queue):
+            stack.sqs.purge_queue(QueueUrl=stack.outputs[queue])
 
 
 @pytest.fixture

@@ -29,6 +29,10 @@ class Stack:
         # The bucket's policy demands TLS, which the emulator is not set up to speak.
         self.bucket_policy = json.loads(self.s3.get_bucket_policy(Bucket=self.bucket)["Policy"])
         self.s3.delete_bucket_policy(Bucket=self.bucket)
+        # The emulator keeps a numeric parameter as text, and then fails to compare it.
+        limit = self.functions.get_event_source_mapping(UUID=self.resources["IngestFiles"])["ScalingConfig"]
+        limit = {name: int(value) for name, value in limit.items()}
+        self.functions.update_event_source_mapping(UUID=self.resources["IngestFiles"], ScalingConfig=limit)
 
     def command(self, *arguments: str | Path) -> str:
         return self.emulator.run(

@@ -71,6 +71,8 @@ class Emulator:
         with (self.folder / "emulator.log").open("w") as log:
             server = subprocess.Popen(["ministack"], env=settings, stdout=log, stderr=log, start_new_session=True)
         self.pid = server.pid
+        # A run that is told to end must not leave the emulator behind.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             wait_for("the emulator", lambda: server.poll() is not None or self.is_ready())
             if server.returncode is not None:

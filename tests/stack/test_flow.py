@@ -6,9 +6,10 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 
-from deployed import reasons
+from deployed import Stack, Tenant, reasons
 from documents import PHOTO, VENDOR, e_invoice, pdf_invoice, total_of
 from emulator import ROOT
+from servers import serving
 
 
 def test_a_photo_becomes_an_entry_an_audit_record_and_claims(stack, tenant):
@@ -80,3 +81,27 @@ def test_logs_have_the_id_and_metrics_and_nothing_that_a_document_says(stack, te
     ]
     log = "\n".join(stack.log("Ingest")).lower()
     assert [word for word in ("okapi", "zebra", VENDOR.split()[0].lower(), "bw-4321", "4688.28") if word in log] == []
+
+
+def test_the_choosers_are_asked_in_their_order(emulator):
+    asked, samples = [], ROOT / "samples/orders"
+
+    def provider(request):
+        asked.append(json.loads(request.body)["model"])
+        return 404, {}, b"{}"
+
+    with serving(provider) as url:
+        stack = Stack(emulator, "choosers", Chooser="openai:a", FallbackChooser="openai:b", OpenAiBaseUrl=f"{url}/v1")
+        tenant = Tenant(stack, "acme")
+        tenant.set_policy()
+        for kind in ("orders", "deliveries"):
+            tenant.command("import", kind, samples / f"{kind}.csv")
+        tenant.command("ingest", samples / "1-as-delivered.pdf")
+        precedent = tenant.drop("2.pdf", (samples / "2-more-than-came.pdf").read_bytes())
+        stack.settle()
+        tenant.command("review", "resolve", precedent, "--option", "adjust", "--by", "Ada")
+        exception = tenant.drop("3.pdf", (samples / "3-short-again.pdf").read_bytes())
+        stack.settle()
+
+    assert list(dict.fromkeys(asked)) == ["a", "b"]
+    assert tenant.decided(exception)["outcome"] == "review"

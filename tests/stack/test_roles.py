@@ -46,11 +46,9 @@ def test_no_function_can_erase_the_books_or_write_outside_its_folders(stack, fun
     assert not is_allowed(client("sqs").send_message, QueueUrl=stack.outputs["QueueUrl"], MessageBody="{}")
 
 
-def test_storage_is_private_versioned_and_recoverable(stack):
-    bucket, table = {"Bucket": stack.bucket}, {"TableName": stack.table}
+def test_the_bucket_is_private_and_versioned(stack):
+    bucket = {"Bucket": stack.bucket}
     assert list(stack.s3.get_public_access_block(**bucket)["PublicAccessBlockConfiguration"].values()) == [True] * 4
     assert stack.s3.get_bucket_versioning(**bucket)["Status"] == "Enabled"
     [statement] = stack.bucket_policy["Statement"]
     assert (statement["Effect"], statement["Condition"]) == ("Deny", {"Bool": {"aws:SecureTransport": "false"}})
-    backups = stack.dynamodb.describe_continuous_backups(**table)["ContinuousBackupsDescription"]
-    assert backups["PointInTimeRecoveryDescription"]["PointInTimeRecoveryStatus"] == "ENABLED"

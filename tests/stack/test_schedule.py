@@ -16,7 +16,7 @@ def run_now(stack):
     return json.loads(stack.get(answer["report"]))
 
 
-def test_the_books_of_the_other_tests_are_sound(stack, tenant):
+def test_a_run_finds_the_books_of_all_tenants_sound(stack, tenant):
     tenant.decided(tenant.drop("a.xml", e_invoice(1)))
 
     report = run_now(stack)
@@ -40,7 +40,7 @@ def test_import_rates_without_a_file_fetches_them(stack, tenant, rates_url):
 
     assert "2 days; 2 new" in stack.emulator.run(*command, COUNTERSIGN_RATES_URL=rates_url)
     for path, cause in {"gone": "503", "wrong": "USD has no usable rate on 2026-03-13"}.items():
-        with pytest.raises(RuntimeError, match=f"could not fetch rates .* {cause}"):
+        with pytest.raises(RuntimeError, match=f"could not fetch rates .*{cause}"):
             stack.emulator.run(*command, COUNTERSIGN_RATES_URL=f"{rates_url}.{path}")
 
 
@@ -78,7 +78,7 @@ def test_every_decision_replays_the_schedule_finds_a_record_that_was_tampered_wi
 
     # The template's own rule, made to fire sooner.
     rule = stack.resources["ReplayTick"].rsplit("/")[-1]
-    emulator.client("events").put_rule(Name=rule, ScheduleExpression="cron(* * * * ? *)")
+    emulator.client("events").put_rule(Name=rule, ScheduleExpression="rate(1 minute)")
     [name] = wait_for("a report", lambda: stack.keys("reports/"))
 
     problems = json.loads(stack.get(name))["problems"]
@@ -96,5 +96,5 @@ def test_every_decision_replays_the_schedule_finds_a_record_that_was_tampered_wi
     answers = [stack.invoke("Replay", {"now": True})]
     while answers[-1] == {"run": "paused"}:
         answers.append(stack.invoke("Replay", {}))
-    assert len(answers) == 10
+    assert len(answers) == 11
     assert json.loads(stack.get(answers[-1]["report"]))["problems"] == problems

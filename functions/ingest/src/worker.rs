@@ -1,6 +1,7 @@
 //! From a message to a decided document, or to a message that comes back.
 
 use std::path::Path;
+use std::str::FromStr;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -8,6 +9,7 @@ use aws_config::SdkConfig;
 use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent, SqsMessage};
 use countersign_engine::ingest::{Content, Ingested, ReaderName, Readers, Upload};
 use countersign_engine::{Engine, EngineError, telemetry};
+use countersign_model::ModelName;
 use countersign_ocr::Ocr;
 use countersign_rules::decide::Outcome;
 use countersign_store::inbox::{Dropped, Inbox};
@@ -34,8 +36,9 @@ pub struct Worker {
     first_wait: Duration,
     ocr: Arc<Ocr>,
     reader_names: Vec<ReaderName>,
+    chooser_names: Vec<ModelName>,
     /// Connected on first need, and again after a refusal, since a key may have been replaced.
-    readers: Mutex<Option<Readers>>,
+    connected: Mutex<Option<(Engine, Readers)>>,
 }
 
 impl Worker {
@@ -48,8 +51,9 @@ impl Worker {
             queue: Queue::from_env(config)?,
             first_wait: Duration::from_secs(variable("COUNTERSIGN_RETRY_SECONDS")?.parse()?),
             ocr: Arc::new(Ocr::in_folder(Path::new(&variable("LAMBDA_TASK_ROOT")?).join("models"))),
-            reader_names: variable("COUNTERSIGN_READERS")?.split(' ').map(str::parse).collect::<Result<_, _>>()?,
-            readers: Mutex::default(),
+            reader_names: names_in(&variable("COUNTERSIGN_READERS")?)?,
+            chooser_names: names_in(&variable("COUNTERSIGN_CHOOSERS")?)?,
+            connected: Mutex::default(),
         })
     }
 
@@ -85,7 +89,8 @@ impl Worker {
             tracing::info!(version = dropped.version, "no file");
             return Ok(());
         };
-        let books = self.engine.books(&dropped.tenant()?);
+        let (engine, readers) = self.connect().await?;
+        let books = engine.books(&dropped.tenant()?);
         let (file_name, note) = (opened.file_name.clone(), opened.note.clone());
         let content = if Content::is_too_large(opened.bytes) {
             let (hash, source) = opened.leave_unread();
@@ -98,19 +103,21 @@ impl Worker {
 
         let today = LATEST_ZONE.to_datetime(books.now()).date();
         let upload = Upload { content, file_name, note, today, deadline: Some(deadline) };
-        let ingested = books.ingest(&upload, &self.readers().await?).await;
+        let ingested = books.ingest(&upload, &readers).await;
         if matches!(ingested, Err(EngineError::Setup(_))) {
-            self.readers.lock().await.take();
+            self.connected.lock().await.take();
         }
         self.report(&tenant, &ingested?);
         Ok(())
     }
 
-    async fn readers(&self) -> Result<Readers, EngineError> {
-        match &mut *self.readers.lock().await {
-            Some(readers) => Ok(readers.clone()),
-            none => Ok(none.insert(Readers::connect(self.ocr.clone(), &self.reader_names).await?).clone()),
+    async fn connect(&self) -> Result<(Engine, Readers), EngineError> {
+        let mut connected = self.connected.lock().await;
+        if let Some(connected) = &*connected {
+            return Ok(connected.clone());
         }
+        let engine = self.engine.clone().with_choosers(&self.chooser_names).await?;
+        Ok(connected.insert((engine, Readers::connect(self.ocr.clone(), &self.reader_names).await?)).clone())
     }
 
     fn report(&self, tenant: &str, Ingested { record, repeat }: &Ingested) {
@@ -138,4 +145,9 @@ impl Worker {
     fn count(&self, metric: &str) {
         println!("{}", telemetry::metrics(&self.stack_name, Timestamp::now(), &[(metric, 1)]));
     }
+}
+
+/// The template says `none` for a parameter that names nothing.
+fn names_in<T: FromStr>(setting: &str) -> Result<Vec<T>, T::Err> {
+    setting.split(' ').filter(|name| *name != "none").map(str::parse).collect()
 }

@@ -6,5 +6,6 @@ mod desk;
 #[path = "../../../tests/product/invoice.rs"]
 mod invoice;
 mod review;
+mod schedule;
 mod simulation;
 mod workers;

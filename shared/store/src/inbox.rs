@@ -66,7 +66,7 @@ impl Dropped {
             let key = percent_decode_str(&object.key.replace('+', " ")).decode_utf8_lossy().into();
             Self { key, version: object.version_id }
         });
-        Ok(dropped.filter(|dropped| dropped.key.starts_with(FOLDER)).collect())
+        Ok(dropped.filter(|dropped| dropped.key.starts_with(FOLDER) && dropped.key != FOLDER).collect())
     }
 
     /// A message that names this object as S3's own would.

@@ -22,13 +22,14 @@ const CHECKS_AT_ONCE: usize = 16;
 pub(super) enum Stage {
     Rates,
     Tasks,
+    Disputes,
     Documents,
     Trail,
     Ledger,
 }
 
 impl Stage {
-    pub const ALL: [Self; 5] = [Self::Rates, Self::Tasks, Self::Documents, Self::Trail, Self::Ledger];
+    pub const ALL: [Self; 6] = [Self::Rates, Self::Tasks, Self::Disputes, Self::Documents, Self::Trail, Self::Ledger];
 }
 
 #[derive(Default)]
@@ -60,6 +61,8 @@ impl Books {
             Stage::Rates => (stream::empty().boxed(), 1),
             // Oldest first and one by one, since two invoices may wait for the same delivery.
             Stage::Tasks => (self.records.list_keys::<Task>(keys), 1),
+            // Only a crash leaves any due, so they are one step.
+            Stage::Disputes => (stream::iter(after.is_none().then(|| Ok(String::new()))).boxed(), 1),
             Stage::Documents => (self.records.list_keys::<DocumentRecord>(keys), CHECKS_AT_ONCE),
             Stage::Trail => (self.records.list_keys::<AuditRecord>(keys), CHECKS_AT_ONCE),
             Stage::Ledger => (self.records.list_keys::<LedgerEntry>(keys), CHECKS_AT_ONCE),
@@ -69,6 +72,7 @@ impl Books {
             let done = match stage {
                 Stage::Rates => Ok(()),
                 Stage::Tasks => self.task_step(&key, &mut found).await,
+                Stage::Disputes => self.write_due_disputes().await.map(drop),
                 Stage::Documents => self.document_step(&key, &mut found).await,
                 Stage::Trail => self.trail_step(&key, &mut found).await,
                 Stage::Ledger => self.ledger_step(&key, &mut found).await,

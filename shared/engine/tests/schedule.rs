@@ -1,0 +1,229 @@
+//! The scheduled run, and its check of the books.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use countersign_engine::Engine;
+use countersign_engine::audit::AuditRecord;
+use countersign_engine::document::DocumentRecord;
+use countersign_engine::ecb::RatesSource;
+use countersign_engine::ledger::LedgerEntry;
+use countersign_engine::schedule::{ProblemKind, Progress, RunReport, Schedule};
+use countersign_engine::tasks::Task;
+use countersign_rules::booking::Terms;
+use countersign_rules::decide::Outcome;
+use countersign_rules::ids::DocumentId;
+use countersign_rules::policy::Policy;
+use countersign_store::{Files, Keys, Record};
+use futures::TryStreamExt;
+use jiff::{SignedDuration, Timestamp};
+use rust_decimal::Decimal;
+use tokio::time::Instant;
+
+use crate::desk::{Desk, POLICY, because, tenant, upload};
+use crate::invoice::Invoice;
+
+const ALWAYS: Schedule = Schedule { interval: SignedDuration::ZERO, rates: None };
+
+fn no_hurry() -> Instant {
+    Instant::now() + Duration::from_secs(3600)
+}
+
+async fn run(desk: &Desk, schedule: &Schedule) -> RunReport {
+    match Engine::new(desk.store.clone()).run_schedule(schedule, no_hurry()).await.unwrap() {
+        Progress::Finished(report) => report,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// Books with a booking, a task, and a task that was approved and then reversed.
+async fn books() -> (Desk, [DocumentRecord; 3]) {
+    let desk = Desk::new().await;
+    let booked = desk.ingest(&Invoice::new("A-1", "10").xml()).await;
+    let waiting = desk.ingest(&Invoice::new("A-2", "900").xml()).await;
+    let undone = desk.ingest(&Invoice::new("A-3", "800").xml()).await;
+    desk.approve(&undone, Terms::default()).await.unwrap();
+    let undone = desk.books.reverse(&undone.id, &because("private")).await.unwrap();
+    (desk, [booked, waiting, undone])
+}
+
+async fn first_of<T: Record>(desk: &Desk, id: &DocumentId) -> (String, T) {
+    let all: Vec<(String, T)> = desk.store.of(&tenant()).list(Keys::all()).try_collect().await.unwrap();
+    all.into_iter().find(|(key, _)| key.contains(id.as_str())).unwrap()
+}
+
+async fn write<T: Record>(desk: &Desk, key: &str, record: Option<&T>) {
+    let mut transaction = desk.store.of(&tenant()).begin();
+    transaction.delete::<T>(key).await.unwrap();
+    record.iter().for_each(|record| transaction.put(key, *record).unwrap());
+    transaction.commit().await.unwrap();
+}
+
+async fn alter<T: Record>(desk: &Desk, id: &DocumentId, change: impl FnOnce(&mut T)) {
+    let (key, mut record) = first_of::<T>(desk, id).await;
+    change(&mut record);
+    write(desk, &key, Some(&record)).await;
+}
+
+async fn erase<T: Record>(desk: &Desk, id: &DocumentId) {
+    write::<T>(desk, &first_of::<T>(desk, id).await.0, None).await;
+}
+
+/// The run blames this document and no other.
+async fn assert_finds(desk: &Desk, id: &DocumentId, kind: ProblemKind, words: &str) {
+    let problems = run(desk, &ALWAYS).await.problems;
+    assert!(problems.iter().any(|problem| problem.kind == kind && problem.message.contains(words)), "{problems:#?}");
+    assert!(problems.iter().all(|problem| problem.document.as_ref() == Some(id)), "{problems:#?}");
+}
+
+#[tokio::test]
+async fn sound_books_have_no_problem_and_the_report_is_kept() {
+    let (desk, _) = books().await;
+    let report = run(&desk, &ALWAYS).await;
+    assert_eq!((&report.problems[..], report.total().replayed, report.total().entries), (&[][..], 3, 3));
+    let kept = desk.store.files().get(&report.file_name()).await.unwrap().unwrap();
+    assert_eq!(serde_json::from_slice::<RunReport>(&kept).unwrap(), report);
+}
+
+#[tokio::test]
+async fn nothing_is_lost_unnoticed() {
+    let (desk, [booked, ..]) = books().await;
+    erase::<LedgerEntry>(&desk, &booked.id).await;
+    assert_finds(&desk, &booked.id, ProblemKind::Fault, "is not in the ledger").await;
+
+    let (desk, [_, waiting, _]) = books().await;
+    erase::<Task>(&desk, &waiting.id).await;
+    assert_finds(&desk, &waiting.id, ProblemKind::Fault, "has no task").await;
+
+    let (desk, [.., undone]) = books().await;
+    erase::<AuditRecord>(&desk, &undone.id).await;
+    assert_finds(&desk, &undone.id, ProblemKind::Fault, "2 records for 3 changes").await;
+
+    let (desk, [booked, ..]) = books().await;
+    erase::<DocumentRecord>(&desk, &booked.id).await;
+    assert_finds(&desk, &booked.id, ProblemKind::Fault, "the document itself is gone").await;
+
+    let (desk, [booked, ..]) = books().await;
+    let Files::Folder(folder) = desk.store.files() else { panic!("the desk has a folder") };
+    std::fs::remove_file(folder.join(desk.books.original_name(&booked.id))).unwrap();
+    assert_finds(&desk, &booked.id, ProblemKind::Fault, "original is missing").await;
+}
+
+#[tokio::test]
+async fn nothing_is_rewritten_unnoticed() {
+    let (desk, [booked, ..]) = books().await;
+    alter(&desk, &booked.id, |posted: &mut LedgerEntry| posted.entry.postings[0].amount += Decimal::ONE).await;
+    assert_finds(&desk, &booked.id, ProblemKind::Fault, "does not balance").await;
+
+    let (desk, [booked, ..]) = books().await;
+    alter(&desk, &booked.id, |posted: &mut LedgerEntry| posted.entry.vendor.push('x')).await;
+    assert_finds(&desk, &booked.id, ProblemKind::Fault, "not one that an audit record holds").await;
+
+    let (desk, [_, waiting, _]) = books().await;
+    alter(&desk, &waiting.id, |record: &mut DocumentRecord| record.outcome = Outcome::Booked).await;
+    assert_finds(&desk, &waiting.id, ProblemKind::Fault, "its last audit record says review").await;
+
+    let (desk, [booked, ..]) = books().await;
+    alter(&desk, &booked.id, |record: &mut DocumentRecord| record.booking = None).await;
+    assert_finds(&desk, &booked.id, ProblemKind::Fault, "does not fit the bookings").await;
+}
+
+#[tokio::test]
+async fn a_second_entry_or_a_task_beside_an_entry_is_found() {
+    let (desk, [booked, ..]) = books().await;
+    let (key, posted) = first_of::<LedgerEntry>(&desk, &booked.id).await;
+    write(&desk, &format!("{key}#again"), Some(&posted)).await;
+    assert_finds(&desk, &booked.id, ProblemKind::Fault, "#again").await;
+
+    let (desk, [booked, ..]) = books().await;
+    write(&desk, &Task::of(&booked).key(), Some(&Task::of(&booked))).await;
+    assert_finds(&desk, &booked.id, ProblemKind::Fault, "belongs to no document that waits").await;
+}
+
+#[tokio::test]
+async fn a_damaged_record_does_not_hide_the_others() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Rubble;
+    impl Record for Rubble {
+        const KIND: &'static str = DocumentRecord::KIND;
+    }
+    let (desk, _) = books().await;
+    for key in ["0".repeat(32), "00 no id".to_owned()] {
+        write(&desk, &key, Some(&Rubble)).await;
+    }
+    let report = run(&desk, &ALWAYS).await;
+    assert_eq!((report.count(ProblemKind::Fault), report.total().replayed, report.total().entries), (2, 4, 3));
+}
+
+#[tokio::test]
+async fn every_decision_replays_or_is_drift_unless_earlier_rules_made_it() {
+    let (desk, [_, waiting, _]) = books().await;
+    alter(&desk, &waiting.id, |audit: &mut AuditRecord| audit.decided.as_mut().unwrap().decision.reasons.clear()).await;
+    assert_finds(&desk, &waiting.id, ProblemKind::Drift, "the decision differs").await;
+
+    alter(&desk, &waiting.id, |audit: &mut AuditRecord| audit.rules_version -= 1).await;
+    assert_eq!(run(&desk, &ALWAYS).await.problem_counts, [(ProblemKind::EarlierRules, 1)].into());
+}
+
+#[tokio::test]
+async fn live_writes_raise_no_false_alarm() {
+    let desk = Desk::new().await;
+    for number in 0..8 {
+        let record = desk.ingest(&Invoice::new(&format!("L-{number}"), "900").xml()).await;
+        let is_done = AtomicBool::new(false);
+        let review = async {
+            desk.approve(&record, Terms::default()).await.unwrap();
+            desk.books.reverse(&record.id, &because("private")).await.unwrap();
+            is_done.store(true, Ordering::SeqCst);
+        };
+        let check = async {
+            while !is_done.load(Ordering::SeqCst) {
+                assert_eq!(desk.books.check_document(&record.id).await.unwrap(), [""; 0]);
+            }
+        };
+        tokio::join!(review, check);
+    }
+}
+
+#[tokio::test]
+async fn a_run_that_stops_after_every_step_finds_the_same() {
+    let (desk, [booked, ..]) = books().await;
+    erase::<LedgerEntry>(&desk, &booked.id).await;
+    let engine = Engine::new(desk.store.clone());
+    let other = engine.books(&"acme-2".parse().unwrap());
+    other.set_policy(&Policy::parse(POLICY).unwrap()).await.unwrap();
+    other.ingest(&upload(&Invoice::new("B-1", "10").xml()), &desk.readers).await.unwrap();
+    let at_once = run(&desk, &ALWAYS).await;
+
+    let mut pauses = 0;
+    let in_steps = loop {
+        match engine.run_schedule(&ALWAYS, Instant::now()).await.unwrap() {
+            Progress::Finished(report) => break report,
+            _ => pauses += 1,
+        }
+    };
+
+    // One step for each task, document, audit record and entry, and for each tenant's disputes.
+    assert_eq!(pauses, 1 + 4 + 6 + 3 + 2);
+    assert_eq!((in_steps.tenants, in_steps.problems), (at_once.tenants, at_once.problems));
+}
+
+#[tokio::test]
+async fn a_run_starts_only_when_one_is_due() {
+    let (desk, daily) = (Desk::new().await, Schedule { interval: SignedDuration::from_hours(24), rates: None });
+    let mut ran = Vec::new();
+    for hours in [0, 1, 23, 24, 25] {
+        let now = Timestamp::UNIX_EPOCH + SignedDuration::from_hours(hours);
+        let progress = Engine::with_clock(desk.store.clone(), Arc::new(move || now));
+        ran.push(matches!(progress.run_schedule(&daily, no_hurry()).await.unwrap(), Progress::Finished(_)));
+    }
+    assert_eq!(ran, [true, false, false, true, false]);
+}
+
+#[tokio::test]
+async fn the_books_are_checked_although_the_rates_cannot_be_had() {
+    let (desk, _) = books().await;
+    let report = run(&desk, &Schedule { rates: Some(RatesSource("no address".to_owned())), ..ALWAYS }).await;
+    assert_eq!((report.total().replayed, report.problem_counts), (3, [(ProblemKind::NoRates, 1)].into()));
+}
