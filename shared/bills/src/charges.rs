@@ -142,3 +142,21 @@ pub fn in_line_row(row: &[Field], columns: &[&Column], uses: &[Use]) -> Vec<Entr
     }
     entries
 }
+
+/// Leaves out a row that only sums the indented rows under it, or a section's title that carries its total.
+pub fn without_groups(charges: &[Entry]) -> Vec<&Entry> {
+    let is_group = |at: usize| {
+        let (head, rest) = (&charges[at], &charges[at + 1..]);
+        let indent = |member: &Entry| (member.start.left - head.start.left) * 2;
+        let stands_apart = |(number_left, next): (i32, &Entry)| {
+            next.number_left.is_none() && (head.start.left < number_left || indent(next).abs() > head.start.height())
+        };
+        let is_title = at == 0 && head.number_left.zip(rest.first()).is_some_and(stands_apart);
+        if is_title {
+            return sums(without_groups(rest)).contains(&head.amount) && rest[0].description != head.description;
+        }
+        let members = rest.iter().take_while(|member| indent(member) > head.start.height()).count();
+        (1..=members).any(|count| sum(&rest[..count]) == head.amount) && rest[0].description != head.description
+    };
+    (0..charges.len()).filter(|at| !is_group(*at)).map(|at| &charges[at]).collect()
+}

@@ -4,7 +4,7 @@ use countersign_rules::telecom::words::{Label, ONE_OFF, PART_MONTH};
 use countersign_rules::telecom::{NumberIndex, Period};
 use rust_decimal::Decimal;
 
-use crate::charges::{self, Entry, sum, sums};
+use crate::charges::{self, Entry, sum, sums, without_groups};
 use crate::fields::{Field, Fields, Kind, Sheet};
 use crate::lines::{Line, Numbers};
 use crate::table::{Column, Role, Table};
@@ -302,22 +302,4 @@ fn is_rest_of_description(field: &Field, sheet: &Sheet) -> bool {
         && (goes_on
             || field.label.has(PART_MONTH) && field.has_digit()
             || Period::find(&field.text, sheet.near).is_some())
-}
-
-/// Leaves out a row that only sums the indented rows under it, or a section's title that carries its total.
-fn without_groups(charges: &[Entry]) -> Vec<&Entry> {
-    let is_group = |at: usize| {
-        let (head, rest) = (&charges[at], &charges[at + 1..]);
-        let indent = |member: &Entry| (member.start.left - head.start.left) * 2;
-        let stands_apart = |(number_left, next): (i32, &Entry)| {
-            next.number_left.is_none() && (head.start.left < number_left || indent(next).abs() > head.start.height())
-        };
-        let is_title = at == 0 && head.number_left.zip(rest.first()).is_some_and(stands_apart);
-        if is_title {
-            return sums(without_groups(rest)).contains(&head.amount) && rest[0].description != head.description;
-        }
-        let members = rest.iter().take_while(|member| indent(member) > head.start.height()).count();
-        (1..=members).any(|count| sum(&rest[..count]) == head.amount) && rest[0].description != head.description
-    };
-    (0..charges.len()).filter(|at| !is_group(*at)).map(|at| &charges[at]).collect()
 }

@@ -5,7 +5,7 @@
 mod typed_page;
 
 use countersign_rules::document::Document;
-use countersign_rules::proposal::Proposal;
+use countersign_rules::proposal::{Origin, Proposal};
 use countersign_rules::reason::{Code, Reason};
 use countersign_rules::telecom::{Bill, Charge, read_bill};
 use jiff::civil::date;
@@ -17,7 +17,11 @@ fn checked(page: &str, total: Decimal) -> Result<(String, Bill), Vec<Reason>> {
     let printed = countersign_bills::read(&witness).expect("a bill");
     let account = printed.account.clone().unwrap_or_default().text;
     let document = Document { total: Some(total), date: Some(date(2026, 3, 3)), ..Document::default() };
-    read_bill(&Proposal { bill: Some(printed), ..Proposal::default() }, &witness, &document).map(|bill| (account, bill))
+    let proposal = Proposal { bill: Some(printed), ..Proposal::default() };
+    let bill = read_bill(&proposal, &witness, &document)?;
+    let from_model = read_bill(&Proposal { origin: Origin::Model, ..proposal }, &witness, &document);
+    assert_eq!(from_model.map(|bill| bill.cycle()), Ok(bill.cycle()), "a model that reads the same is believed");
+    Ok((account, bill))
 }
 
 /// The account and period, then `number: charges | MB minutes` for each line.
@@ -47,6 +51,23 @@ fn check(file: &str) {
     let (total, wanted) = wanted.split_once('\n').unwrap();
     let read = outline(page, total.parse().unwrap());
     assert!(read == wanted.trim(), "read\n{read}\nwanted\n{wanted}");
+    check_lost_rows(page, total.parse().unwrap());
+}
+
+/// Whichever row is lost, the bill is refused or its lines cost what they did.
+fn check_lost_rows(page: &str, total: Decimal) {
+    let cost = |page: &str| {
+        let witness = witness(page);
+        let proposal = Proposal { bill: countersign_bills::read(&witness), ..Proposal::default() };
+        let bill = read_bill(&proposal, &witness, &Document { total: Some(total), ..Document::default() }).ok()?;
+        let charges = bill.services.iter().flat_map(|line| &line.charges).chain(&bill.account_charges);
+        Some(charges.filter(|charge| !charge.is_tax()).map(|charge| charge.amount).sum::<Decimal>())
+    };
+    let (rows, whole): (Vec<&str>, _) = (page.lines().collect(), cost(page));
+    for lost in 0..rows.len() {
+        let left = cost(&[&rows[..lost], &rows[lost + 1..]].concat().join("\n"));
+        assert!(left.is_none() || left == whole, "{left:?} without {:?}", rows[lost]);
+    }
 }
 
 macro_rules! layouts {

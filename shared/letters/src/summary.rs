@@ -163,8 +163,8 @@ fn table(lines: &[Line<'_>]) -> Table {
     let columns = vec![
         Column::text("Line", 20),
         Column::text("Plan", 17),
-        Column::figure("Data", 19),
-        Column::figure("Minutes", 15),
+        Column::text("Data", 19),
+        Column::text("Minutes", 15),
         Column::text("What to do", 29),
     ];
     Table { columns, rows: lines.iter().map(row).collect(), total: None }

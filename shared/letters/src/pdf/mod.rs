@@ -28,14 +28,14 @@ pub fn render(blocks: &[Block]) -> Result<Vec<u8>, PdfError> {
         if matches!(blocks.get(at + 1), Some(Block::Signature(..))) {
             pages.make_room(SIGNATURE_HEIGHT + KEPT_WITH_HEADING + GAP);
         }
-        set(&mut pages, block);
+        set(&mut pages, block, blocks.get(at + 1));
         pages.y += GAP;
     }
     let title = blocks.iter().find_map(|block| if let Block::Title(title) = block { Some(title) } else { None });
     pages.finish(title.map_or("", String::as_str))
 }
 
-fn set(pages: &mut Pages, block: &Block) {
+fn set(pages: &mut Pages, block: &Block, next: Option<&Block>) {
     match block {
         Block::Address(name, lines) => {
             paragraph(pages, 0.0, name, Style::bold(if pages.y == 0.0 { 13.0 } else { 10.0 }));
@@ -43,7 +43,10 @@ fn set(pages: &mut Pages, block: &Block) {
             pages.y += GAP;
         }
         Block::Title(title) => paragraph(pages, 0.0, title, Style::bold(15.0)),
-        Block::Heading(text) => heading(pages, text, KEPT_WITH_HEADING),
+        Block::Heading(text) => {
+            let kept_with = if let Some(Block::Table(next)) = next { table::kept_together(next) } else { 0.0 };
+            heading(pages, text, KEPT_WITH_HEADING + kept_with);
+        }
         Block::Paragraph(text) => paragraph(pages, 0.0, text, BODY),
         Block::Facts(facts) => {
             facts.iter().for_each(|(name, value)| {

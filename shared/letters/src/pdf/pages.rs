@@ -90,7 +90,8 @@ impl Pages {
     /// Breaks between words, and inside one that is wider than the line.
     pub fn wrap(&self, text: &str, style: Style, width: f32) -> Vec<String> {
         let (mut lines, mut line, mut used) = (Vec::new(), String::new(), 0.0);
-        for word in plain(text).split_inclusive(' ') {
+        for word in unbroken(&plain(text)) {
+            let word = word.as_str();
             let is_too_wide = self.width(word.trim_end(), style) > width;
             for piece in word.split_inclusive(|_| is_too_wide) {
                 if !line.is_empty() && used + self.width(piece.trim_end(), style) > width {
@@ -139,4 +140,12 @@ impl Pages {
         }
         pages
     }
+}
+
+/// Words with their spaces. A figure stays with its currency or unit.
+fn unbroken(text: &str) -> Vec<String> {
+    let words: Vec<&str> = text.split_inclusive(' ').collect();
+    let is_figure = |word: &str| word.trim_end().ends_with(|c: char| c.is_ascii_digit());
+    let is_unit = |word: &str| word.chars().take_while(char::is_ascii_uppercase).count() > 1;
+    words.chunk_by(|word, next| is_figure(word) && is_unit(next)).map(<[&str]>::concat).collect()
 }

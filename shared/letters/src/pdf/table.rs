@@ -6,6 +6,12 @@ use crate::blocks::{Column, Table};
 const CELL: Style = Style::regular(8.5);
 const STRONG: Style = Style::bold(8.5);
 const PADDING: f32 = 4.0;
+const ROWS_KEPT_TOGETHER: usize = 12;
+
+/// The room that a table's first rows need, so that a short table is not split.
+pub fn kept_together(table: &Table) -> f32 {
+    table.rows.len().min(ROWS_KEPT_TOGETHER) as f32 * (CELL.leading() + 2.0 * PADDING)
+}
 
 pub fn set(pages: &mut Pages, table: &Table) {
     let headings: Vec<String> = table.columns.iter().map(|column| column.heading.to_owned()).collect();

@@ -126,6 +126,11 @@ impl Line<'_> {
         self.terms.cancelled.filter(|cancelled| *cancelled < self.period.start)
     }
 
+    /// A cycle knows no contract, so it takes an add-on named `Extra data` for overage.
+    pub(super) fn has_overage(&self) -> bool {
+        self.rows.iter().any(|row| matches!(row.role, Role::Overage(_)))
+    }
+
     fn unpriced(&self) -> impl Iterator<Item = &Charge> {
         let rows = self.rows.iter().filter(|row| row.role == Role::Other && self.cancelled_before().is_none());
         rows.map(|row| row.charge).filter(|charge| !charge.is_tax())

@@ -84,7 +84,7 @@ fn fee_drift<'a>(line: &Line<'a>, row: &Billed<'a>) -> Option<Finding> {
 }
 
 fn overage_drift(line: &Line) -> Option<Finding> {
-    let now = line.history.last().filter(|_| line.in_term)?;
+    let now = line.history.last().filter(|_| line.in_term && line.has_overage())?;
     let (per_gb, gb, due) = overage_due(line.plan, now)?;
     let rows = line.rows.iter().filter(|row| row.role == Role::Overage(Overage::Data)).map(|row| row.charge);
     line.finding(Rule::RateDrift, now.data_overage, due, Term::OverageRate { per_gb, gb }, rows)

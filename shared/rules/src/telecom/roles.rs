@@ -89,6 +89,16 @@ impl<'a> Catalogue<'a> {
             };
             adopt(&mut rows, &Role::Addon(addon), resembles, addon.fee.0);
         }
+        // Likewise, `Monthly charges` may hold the add-ons together with the plan.
+        if !given.is_empty()
+            && rows
+                .iter()
+                .all(|row| row.role == Role::Plan || !is_lump(row.charge) && !matches!(row.role, Role::Addon(_)))
+        {
+            rows.iter_mut()
+                .filter(|row| row.role == Role::Plan && row.charge.amount > fee && is_lump(row.charge))
+                .for_each(|row| row.role = Role::Other);
+        }
         rows
     }
 

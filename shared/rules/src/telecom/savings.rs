@@ -70,7 +70,7 @@ fn chronic_overage(line: &Line, best: &Plan) -> Option<Finding> {
         overage_due(line.plan, cycle).map_or(cycle.data_overage, |(_, _, due)| due) + cycle.voice_overage
     };
     let overages: Vec<Decimal> = line.history.iter().map(undisputed).collect();
-    if overages.iter().any(|overage| *overage <= Decimal::ZERO) {
+    if !line.has_overage() || overages.iter().any(|overage| *overage <= Decimal::ZERO) {
         return None;
     }
     let (fee, plan_row) = plan_fee(line)?;

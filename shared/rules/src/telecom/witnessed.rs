@@ -20,7 +20,7 @@ struct Place<'a> {
     row: usize,
     /// The heading of its column.
     heading: String,
-    /// The cells to its left and right.
+    /// The nearest words to its left.
     before: String,
     after: String,
 }
@@ -41,11 +41,8 @@ impl Place<'_> {
         let (mut figures, mut from) = (Vec::new(), 0);
         for Numeral { range, .. } in amount::find(text) {
             let own = text.get(from..range.start).unwrap_or_default().trim();
-            let label = if own.is_empty() {
-                format!("{} {}", wordy(&self.before), wordy(&self.heading))
-            } else {
-                own.to_owned()
-            };
+            let label =
+                if own.is_empty() { format!("{} {}", self.before, wordy(&self.heading)) } else { own.to_owned() };
             let next = wordy(&self.after);
             let onwards =
                 format!("{} {}", &text[range.start..], if Label::new(&next).words().count() == 1 { &next } else { "" });
@@ -94,14 +91,16 @@ impl<'a> Evidence<'a> {
             }
             for (column, cell) in cells.iter().enumerate() {
                 let owner = owners.iter().max_by_key(|(number, _)| cell.overlap(*number));
-                let text_at = |column: Option<usize>| column.and_then(|at| cells.get(at)).map(|c| c.text.clone());
+                let label = cells[..column]
+                    .iter()
+                    .rfind(|cell| cell.text.contains(char::is_alphabetic) && !cell.text.contains(char::is_numeric));
                 places[owner.map_or(lines, |(_, line)| *line)].push(Place {
                     cell: cell.clone(),
                     page,
                     row: rows.len(),
                     heading: heading_over(cell, &headings),
-                    before: text_at(column.checked_sub(1)).unwrap_or_default(),
-                    after: text_at(Some(column + 1)).unwrap_or_default(),
+                    before: label.map(|label| label.text.clone()).unwrap_or_default(),
+                    after: cells.get(column + 1).map(|next| next.text.clone()).unwrap_or_default(),
                 });
             }
             rows.push(cells);
@@ -139,7 +138,10 @@ impl<'a> Evidence<'a> {
             wanted.words().all(|word| label.words().any(|printed| printed == word))
         };
         let key = |row: usize, cell: &Cell| (row, cell.region.left);
-        let (page, text, keys) = self.untaken(line).find_map(|place| {
+        // `20` minutes are no witness for `20.00` while there is a better one.
+        let mut likeliest_first =
+            self.untaken(line).filter(|place| has_cents(&place.cell.text)).chain(self.untaken(line));
+        let (page, text, keys) = likeliest_first.find_map(|place| {
             wanted.words().next().filter(|_| self.shows(place, amount))?;
             let own = self.rows[place.row].iter().find(|cell| says(&cell.text));
             let text = match own {
@@ -151,6 +153,7 @@ impl<'a> Evidence<'a> {
             let keys = own.into_iter().chain([&place.cell]).map(|cell| key(place.row, cell));
             Some((place.page, text, keys.collect::<Vec<_>>()))
         })?;
+        drop(likeliest_first);
         let is_total = Label::new(&text).is_total();
         (!is_total).then(|| self.taken.extend(keys)).map(|()| (page, text))
     }

@@ -85,9 +85,19 @@ impl Label {
         })
     }
 
-    /// What is left when `name` is taken out, if it is there.
+    /// What is left when `name` is taken out, if it is there. A scan may have spaces inside its words.
     pub fn without(&self, name: &Self) -> Option<Self> {
-        (name.words().next().is_some() && self.0.contains(&name.0)).then(|| Self(self.0.replacen(&name.0, " ", 1)))
+        let (words, wanted): (Vec<&str>, String) = (self.words().collect(), name.words().collect());
+        (0..words.len()).find_map(|first| {
+            let mut rest = wanted.as_str();
+            for (at, word) in words.iter().enumerate().skip(first) {
+                rest = rest.strip_prefix(word)?;
+                if rest.is_empty() {
+                    return Some(Self::new(&[&words[..first], &words[at + 1..]].concat().join(" ")));
+                }
+            }
+            None
+        })
     }
 
     /// `Plan, excl. VAT` is no tax.

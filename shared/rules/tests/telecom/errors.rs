@@ -28,6 +28,13 @@ fn a_plan_or_an_addon_under_another_name_is_still_the_contracted_one() {
 }
 
 #[test]
+fn a_lump_sum_for_plan_and_addons_is_no_drift() {
+    assert_eq!(february(COVERED, &[("Monthly charges", "49.00")]), "");
+    assert_eq!(february(COVERED, &[("Monthly fee", "43.00"), ("Add-ons", "9.00")]), "rate_drift 3.00");
+    assert_eq!(february(WORK, &[("Monthly charges", "49.00")]), "rate_drift 9.00");
+}
+
+#[test]
 fn an_overage_rate_drifts_from_two_cents_a_gigabyte() {
     let overage = |row, mb| found(r#"plan = "Lite""#, &[bill(2, &[("Lite", "20.00"), row], mb, 100)]);
     assert_eq!(overage(("Data overage 2 GB", "30.02"), 4000), "");
@@ -79,6 +86,7 @@ fn a_line_is_billed_after_cancellation_once_the_period_starts_after_it() {
 #[test]
 fn a_recurring_charge_is_due_once_for_its_days() {
     assert_eq!(february(WORK, &[PLAN, PLAN]), "duplicate_charge 40.00");
+    assert_eq!(february(WORK, &[PLAN, ("M onthly plan W ork 10GB", "40.00")]), "duplicate_charge 40.00");
     assert_eq!(february(WORK, &[PLAN, PLAN, PLAN]), "duplicate_charge 40.00, duplicate_charge 40.00");
     assert_eq!(february(WORK, &[("Work 10GB Feb 1 - Feb 28", "40.00"), ("Work 10GB Mar 1 - Mar 31", "40.00")]), "");
     assert_eq!(february(WORK, &[PLAN, ("Directory enquiry call", "2.00"), ("Directory enquiry call", "2.00")]), "");

@@ -71,6 +71,15 @@ fn overage_that_is_disputed_is_not_also_saved() {
 }
 
 #[test]
+fn a_contracted_addon_is_no_overage_whatever_its_name() {
+    let terms = format!("{LITE}\naddons = [\"Extra data\"]\n[[addons]]\nname = \"Extra data\"\nfee = 30");
+    assert_eq!(
+        found(&terms, &[1, 2, 3].map(|month| bill(month, &[("Lite", "20.00"), ("Extra data", "30.00")], 3000, 100))),
+        ""
+    );
+}
+
+#[test]
 fn history_goes_by_period() {
     assert_eq!(found(WORK, &[3, 5, 1, 2, 4].map(idle)), "zombie_line 40.00");
     assert_eq!(found(WORK, &[1, 2, 4].map(idle)), "", "a month is missing");
