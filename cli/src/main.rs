@@ -2,6 +2,7 @@
 
 mod context;
 mod dispute;
+mod eval;
 mod export;
 mod import;
 mod ingest;
@@ -69,6 +70,8 @@ enum Command {
     Replay(replay::Args),
     /// Put a stack's dead letters back in its queue
     Redrive(redrive::Args),
+    /// Measure a reader on labelled documents, without touching the books
+    Eval(eval::Args),
 }
 
 #[tokio::main]
@@ -91,6 +94,7 @@ async fn main() -> ExitCode {
         Command::Export(args) => export::run(&context, &args).await,
         Command::Redrive(args) => redrive::run(&context, &args).await,
         Command::Replay(args) => replay::run(&context, &args).await,
+        Command::Eval(args) => eval::run(&args).await,
     };
     let Err(error) = done else { return ExitCode::SUCCESS };
     // Whoever closed the pipe, as `head` does, wants to hear no more.

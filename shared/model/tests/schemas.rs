@@ -1,5 +1,8 @@
 //! Walks the tool schemas as a server receives them.
 
+use countersign_rules::examine::examine;
+use countersign_rules::page::{self, Page, Row, TextSource, Witness, Word};
+use countersign_rules::reason::Code;
 use sha2::{Digest, Sha256};
 
 use crate::server::Seen;
@@ -61,11 +64,52 @@ async fn no_figure_comes_from_a_model_without_being_handed_to_the_witness() {
     assert_eq!(strings, UNWITNESSED);
 }
 
+/// Fields that hold no money, so that no amount is booked from them.
+const NO_MONEY: [&str; 7] =
+    ["/buyer/address", "/currency", "/date", "/due_date", "/lines/0/description", "/seller/address", "/time"];
+
+fn page_of(rows: &[[&str; 2]]) -> Witness {
+    let word = |text: &str, left, top| Word {
+        text: text.to_owned(),
+        region: page::Region { page: 0, left, top, right: left + 50, bottom: top + 10 },
+        confidence: 100,
+        continues: false,
+    };
+    let rows = rows.iter().zip((0..).step_by(15));
+    let rows = rows.map(|([label, value], top)| Row { words: vec![word(label, 0, top), word(value, 150, top)] });
+    let page = Page { width: 200, height: 200, quarter_turns: 0, source: TextSource::Embedded, rows: rows.collect() };
+    Witness { pages: vec![page] }
+}
+
+/// A phone bill's own fields are checked by the audit, whose tests cover them.
+#[tokio::test]
+async fn the_page_is_the_witness_of_every_money_argument() {
+    let (printed, invented) = ("2.00", "77.77");
+    let witness = page_of(&[["INVOICE", "A1"], ["Soup", printed], ["TOTAL", printed]]);
+    let mut strings = Vec::new();
+    let mut everything = fill(first_request().await.tools()[0].1, "", &mut strings);
+    strings.iter().for_each(|path| *everything.pointer_mut(path).unwrap() = json!(printed));
+    everything["quote_ids"] = json!([]);
+    strings.retain(|path| !UNWITNESSED.contains(&path.as_str()) && !path.starts_with("/bill/"));
+
+    let mut unchecked = Vec::new();
+    for path in strings {
+        let mut submission = everything.clone();
+        *submission.pointer_mut(&path).unwrap() = json!(invented);
+        let (model, _server) = scripted(Provider::OpenAi, [Act::call("submit", submission)]);
+        let reasons = examine(proposal(&read(&model).await), &witness, &Default::default()).reasons;
+        if !reasons.iter().any(|reason| reason.code == Code::Unwitnessed && reason.message.contains(invented)) {
+            unchecked.push(path);
+        }
+    }
+    assert_eq!(unchecked, NO_MONEY);
+}
+
 #[tokio::test]
 async fn the_prompt_version_changes_with_the_prompt_and_the_tools() {
     let (model, server) = scripted(Provider::OpenAi, [submit()]);
     let version = read(&model).await.trace.prompt_version;
     let body = &server.requests()[0].body;
     let digest = Sha256::digest(format!("{}{}", body["messages"][0], body["tools"]));
-    assert_eq!((version.as_str(), &digest[..4]), ("read-1", &[209, 17, 129, 240][..]));
+    assert_eq!((version.as_str(), &digest[..4]), ("read-2", &[209, 17, 129, 240][..]));
 }

@@ -23,7 +23,7 @@ use quotes::{ExchangeQuery, Quotes, TaxQuery};
 use submission::Submission;
 
 /// Raise it with any change to the prompt or the tools. A test holds it to that.
-const PROMPT_VERSION: &str = "read-1";
+const PROMPT_VERSION: &str = "read-2";
 const PROMPT: &str = include_str!("prompt.txt");
 
 const SUBMIT: &str = "submit";
