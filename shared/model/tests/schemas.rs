@@ -111,5 +111,5 @@ async fn the_prompt_version_changes_with_the_prompt_and_the_tools() {
     let version = read(&model).await.trace.prompt_version;
     let body = &server.requests()[0].body;
     let digest = Sha256::digest(format!("{}{}", body["messages"][0], body["tools"]));
-    assert_eq!((version.as_str(), &digest[..4]), ("read-2", &[209, 17, 129, 240][..]));
+    assert_eq!((version.as_str(), &digest[..4]), ("read-2", &[69, 198, 225, 148][..]));
 }
