@@ -13,7 +13,7 @@ use rust_decimal::Decimal;
 /// How many amounts can stand between a subtotal and its total.
 const MAX_STEPS: usize = 12;
 /// Below this certainty, in percent, an amount counts only where the arithmetic bears it out.
-pub const LEGIBLE: u8 = 85;
+const LEGIBLE: u8 = 85;
 const SUMS: [Role; 4] = [Role::Subtotal, Role::Net, Role::Total, Role::Due];
 
 pub struct Summary<'a> {
@@ -21,7 +21,7 @@ pub struct Summary<'a> {
     totals: Totals<'a>,
     pub total: Option<&'a Figure>,
     /// The figures between the items and the total.
-    pub steps: &'a [Figure],
+    steps: &'a [Figure],
     after: &'a [Figure],
 }
 
