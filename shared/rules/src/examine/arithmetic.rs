@@ -7,6 +7,7 @@ use super::{Case, is_within};
 use crate::country::Country;
 use crate::proposal::{Kind, PaymentMethod};
 use crate::reason::Code;
+use crate::text::words::Term;
 use crate::text::{places, taxes};
 
 /// Up to this many discounts and charges are tried in every combination, and more only all together.
@@ -21,7 +22,9 @@ pub struct Reconciled {
 
 pub fn reconcile(case: &mut Case, sums: &Sums, country: Option<Country>) -> Reconciled {
     let unit = sums.notation.unit();
-    let mut check = Check { case, sums, unit, cash_step: country.and_then(places::cash_step), is_proved: false };
+    let prints_rounding = case.survey.sheet.rows.iter().any(|row| row.phrase.has(Term::Rounding));
+    let mut check =
+        Check { case, sums, unit, prints_rounding, cash_step: country.and_then(places::cash_step), is_proved: false };
     check.each_line();
     check.taxes();
     let adjustments = sums.total.and_then(|total| {
@@ -38,6 +41,8 @@ struct Check<'c, 'a> {
     sums: &'c Sums<'c>,
     unit: Decimal,
     cash_step: Option<Decimal>,
+    /// The page has a row for it, whether or not its amount was read.
+    prints_rounding: bool,
     is_proved: bool,
 }
 
@@ -131,7 +136,7 @@ impl Check<'_, '_> {
     /// How far a till may have rounded to `amount` without saying so.
     fn unprinted_rounding(&self, amount: Decimal) -> Decimal {
         self.cash_step
-            .filter(|step| (amount % step).is_zero() && value_of(self.sums.rounding).is_zero())
+            .filter(|step| (amount % step).is_zero() && !self.prints_rounding)
             .map_or(Decimal::ZERO, |step| step - self.unit)
     }
 
