@@ -53,7 +53,7 @@ fn same_size(case: &mut Case, sums: &Sums, total: Sum) {
 fn same_currency(case: &mut Case, document: &Document) {
     let signs = &case.survey.locale.signs;
     let (Some(stated), Some((_, first))) = (document.currency, signs.first()) else { return };
-    if !signs.iter().any(|(_, sign)| currency::meanings(&sign.text).contains(&stated)) {
+    if !signs.iter().any(|(_, sign)| currency::meanings(sign.text).contains(&stated)) {
         let message = format!("The attached e-invoice is in {stated}, but the page shows {}.", first.text);
         case.object(Code::Unwitnessed, message, None);
     }
