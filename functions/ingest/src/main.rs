@@ -14,5 +14,5 @@ async fn main() -> Result<(), Error> {
     tracing_subscriber::fmt().json().flatten_event(true).with_span_list(false).with_env_filter(LOG_FILTER).init();
     let worker = Worker::from_env(&aws_config::load_from_env().await)?;
     let handle = async |event: LambdaEvent<SqsEvent>| Ok::<_, Error>(worker.handle(event).await);
-    lambda_runtime::run(service_fn(|event| handle(event))).await
+    lambda_runtime::run(service_fn(handle)).await
 }
