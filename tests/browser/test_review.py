@@ -1,5 +1,6 @@
 """A reviewer's day, in a browser, with the samples."""
 
+import hashlib
 import json
 import time
 import urllib.error
@@ -56,6 +57,25 @@ def test_an_upload_that_cannot_be_read_yet_says_why_and_is_kept(page, server):
     expect(page.locator(".uploads li").first).to_contain_text("no-models")
     originals = [path.read_bytes() for path in (server.folder / ".countersign" / "originals").glob("*/*")]
     assert server.photo.read_bytes() in originals
+
+
+def test_with_a_bucket_the_page_announces_a_file_and_puts_it_there(page, server):
+    """`serve` has no bucket, so the browser is given a stack's answers."""
+    file, document = server.inbox[4], server.ingest_samples()[4]
+    upload = {"url": f"{server.url}bucket", "headers": {"content-length": "1", "x-amz-meta-note": "Hello"}}
+    page.route("**/api/uploads", lambda route: route.fulfill(status=202, json={"id": document["id"], "upload": upload}))
+    page.route("**/bucket", lambda route: route.fulfill())
+    page.goto(f"{server.url}upload")
+    page.locator("#upload").evaluate("form => form.dataset.toBucket = ''")
+
+    with page.expect_request("**/api/uploads") as announced, page.expect_request("**/bucket") as put:
+        page.locator("input[type=file]").set_input_files(file)
+    expect(page.locator(".uploads .tag")).to_have_text("Booked")
+    content = file.read_bytes()
+    sha256 = hashlib.sha256(content).hexdigest()
+    assert announced.value.post_data_json == {"name": file.name, "note": "", "size": len(content), "sha256": sha256}
+    assert (put.value.method, put.value.headers["x-amz-meta-note"]) == ("PUT", "Hello")
+    assert "x-csrf-token" not in put.value.headers
 
 
 def test_keys_reject_skip_and_approve(page, server):

@@ -19,7 +19,7 @@ pub async fn show(State(app): State<App>, Extension(visit): Extension<Visit>) ->
                 (visit.form_token())
                 label.field {
                     span { "Note for the reviewer" }
-                    input name="note" maxlength=(MAX_NOTE_BYTES / 3) autocomplete="off" placeholder="Optional. It goes with the files that you add next.";
+                    input name="note" maxlength=(MAX_NOTE_BYTES / 3) autocomplete="off" placeholder="Optional, for the files you add next";
                 }
                 label.drop {
                     input.unseen type="file" name="files" multiple;

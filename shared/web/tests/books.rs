@@ -2,10 +2,11 @@
 
 use countersign_rules::decide::Outcome;
 use countersign_rules::policy::Policy;
+use countersign_rules::telecom::Contract;
 use jiff::civil::date;
 
 use crate::invoice::Invoice;
-use crate::site::{POLICY, Site};
+use crate::site::{POLICY, Site, ingest};
 
 const NUMBERS: &str = r#"</a><small>([^<]+)</small>"#;
 
@@ -118,4 +119,19 @@ async fn a_month_is_rechecked_closed_and_handed_over() {
     let april = ada.get("/export?format=csv&from=2026-04-01").await;
     assert!(april.text.contains("LATE-1") && !april.text.contains("F-1"));
     assert!(april.header("content-disposition").ends_with("ledger-from-2026-04-01.csv"));
+}
+
+#[tokio::test]
+async fn an_audited_bill_lists_its_findings_and_offers_the_dispute() {
+    let site = Site::new().await;
+    site.books.set_policy(&Policy::parse(include_str!("../../../samples/policy.toml")).unwrap()).await.unwrap();
+    let contract = Contract::parse(include_str!("../../../samples/telecom/contract.toml")).unwrap();
+    site.books.import_contract(&contract).await.unwrap();
+    let bill = include_bytes!("../../../samples/telecom/bills/2026-03.pdf");
+    let (id, ada) = (ingest(&site.books, bill.into(), "bill.pdf", None).await, site.reviewer("Ada").await);
+
+    ada.get(&format!("/documents/{id}")).await.is(200, "To recover 77.48 USD").is(200, "Charged twice");
+    ada.get(&format!("/documents/{id}/dispute/letter.md")).await.is(200, "77.48");
+    assert!(ada.get(&format!("/documents/{id}/dispute/summary.pdf")).await.bytes.starts_with(b"%PDF"));
+    ada.get(&format!("/documents/{id}/dispute/other.pdf")).await.is(404, "Not found");
 }

@@ -1,5 +1,5 @@
 //! The router as a browser and a program meet it, on a data folder.
-#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+#![cfg(test)]
 
 mod access;
 mod api;

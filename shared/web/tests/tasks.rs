@@ -176,14 +176,12 @@ async fn an_order_shows_its_options_and_then_its_precedent() {
     let (first, ada) = (site.ingest(billing("R-1", dec!(10))).await, site.reviewer("Ada").await);
 
     let page = ada.get(&format!("/documents/{first}")).await;
-    page.is(200, "Paper P-1 100 60 0 10 5.00 6.00")
-        .is(200, "Approve a 71.40 EUR")
-        .is(200, "Pay as ordered o 59.50 EUR");
+    page.is(200, "Paper P-1 100 60 0 10 5.00 6.00").is(200, "Approve a 71.40 EUR").is(200, "Pay short p 59.50 EUR");
     ada.document(&first).await.press("adjust").await.is(303, "");
     assert_eq!(site.ledger_sum().await, "59.50");
 
     let page = ada.get(&format!("/documents/{}", site.ingest(billing("R-2", dec!(20))).await)).await;
-    page.is(200, "Paper P-1 100 60 10 20").is(200, "Recommended: pay as ordered").is(200, "paid as ordered by Ada");
+    page.is(200, "Paper P-1 100 60 10 20").is(200, "Recommended: pay short").is(200, "paid short by Ada");
     assert_eq!(page.find(r#"class="precedents"><li><a href="documents/(\w+)"#), [first.to_string()]);
 }
 

@@ -31,7 +31,7 @@ const DUE: Field = Field { name: "due", label: "Due" };
 const COUNTRY: Field = Field { name: "country", label: "Country" };
 const CURRENCY: Field = Field { name: "currency", label: "Currency" };
 const TOTAL: Field = Field { name: "total", label: "Total" };
-const TAX: Field = Field { name: "tax", label: "Tax in it" };
+const TAX: Field = Field { name: "tax", label: "Of which tax" };
 const CATEGORY: Field = Field { name: "category", label: "Category" };
 const CHARGED: Field = Field { name: "charged", label: "Card charge" };
 
@@ -76,6 +76,7 @@ pub fn inputs(dossier: &Dossier) -> Markup {
     let document = &record.decision.document;
     let input = |field, value, look| input(dossier, field, value, look);
     let is_foreign = document.currency.is_some_and(|currency| currency != home);
+    let charge = if record.decision.home_total.is_none() { Look::Needed("text") } else { Look::Optional("text") };
     let tax = document.currency.map_or(document.tax, |currency| Money::new(document.tax, currency).amount());
     html! {
         .fields {
@@ -91,8 +92,8 @@ pub fn inputs(dossier: &Dossier) -> Markup {
             .third { (input(TAX, text(document.total.and(Some(tax))), Look::Optional("text"))) }
             .third { (input(CURRENCY, text(document.currency), Look::Needed("text"))) }
             @if is_foreign || dossier.resent(CHARGED.name).is_some() {
-                .half { (input(CHARGED, text(record.corrections.charged), Look::Optional("text"))) }
-                p.half.hint.beside { "What the card was charged in " (home) ". It takes the place of a rate." }
+                .half { (input(CHARGED, text(record.corrections.charged), charge)) }
+                p.half.hint.beside { "In " (home) ". It takes the place of an exchange rate." }
             }
             .half { (categories(dossier)) }
             .half { (input(DUE, text(document.due_date), Look::Optional("date"))) }

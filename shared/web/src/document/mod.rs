@@ -59,7 +59,7 @@ fn title_bar(dossier: &Dossier) -> Markup {
     let facts = [
         document.number.clone(),
         document.date.map(format::day),
-        Some(format::file_name(&record.arrival.file_name).to_owned()),
+        document.vendor.as_ref().map(|_| format::file_name(&record.arrival.file_name).to_owned()),
     ];
     html! {
         header.title-bar {

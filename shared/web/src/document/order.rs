@@ -27,7 +27,7 @@ pub fn table(record: &DocumentRecord) -> Markup {
             h2 { "Order " (record.decision.document.order_number.as_deref().unwrap_or_default()) }
             .sideways.bounded { table.grid {
                 thead {
-                    tr.groups { td {} th colspan="4" { "Quantity" } th colspan="2" { "Unit price" } @if shows_tax { th colspan="2" { "Tax %" } } }
+                    tr.groups { td {} th colspan="4" { span { "Quantity" } } th colspan="2" { span { "Unit price" } } @if shows_tax { th colspan="2" { span { "Tax %" } } } }
                     tr {
                         th { "Item" }
                         @for name in ["Ordered", "Delivered", "Billed before", "Billed now", "Ordered", "Billed"] { th.right { (name) } }
@@ -81,7 +81,7 @@ pub fn advice(dossier: &Dossier) -> Markup {
     let Some(advice) = recommendation(&dossier.own.record) else { return html! {} };
     let action = match advice.action {
         Action::Approve => "approve",
-        Action::Adjust => "pay as ordered",
+        Action::Adjust => "pay short",
         Action::Reject => "reject",
         Action::Escalate => "escalate",
     };
@@ -97,7 +97,7 @@ pub fn advice(dossier: &Dossier) -> Markup {
 fn precedent(record: &DocumentRecord) -> Markup {
     let document = &record.decision.document;
     let settled = match (record.outcome, record.booking.as_ref().map(|booking| booking.terms.extent)) {
-        (_, Some(Extent::Adjusted)) => "paid as ordered",
+        (_, Some(Extent::Adjusted)) => "paid short",
         (Outcome::Booked, _) => "approved",
         (Outcome::Review, _) => "escalated",
         (Outcome::Rejected, _) => "rejected",

@@ -90,7 +90,7 @@ fn choices(dossier: &Dossier) -> Markup {
     let choice = |action, label, key, amount| Choice { action, label, key, amount };
     let booking = [
         Some(choice("approve", "Approve", "a", total)),
-        adjusted.map(|adjusted| choice("adjust", "Pay as ordered", "o", Some(adjusted.total))),
+        adjusted.map(|adjusted| choice("adjust", "Pay short", "p", Some(adjusted.total))),
         rest.map(|rest| choice("rest", "Book the rest", "b", Some(rest))),
     ];
     let others = [
@@ -121,10 +121,10 @@ fn choices(dossier: &Dossier) -> Markup {
     }
 }
 
-/// The button that stands out. Where paying could be a loss, approving never does by itself.
+/// The button that stands out. Approving does so by itself only where nothing on the document is in doubt.
 fn suggested(dossier: &Dossier, has_rest: bool) -> Option<&'static str> {
     let record = &dossier.own.record;
-    let is_risky = record.decision.reasons.iter().any(|reason| reason_tone(reason.code) == "bad");
+    let is_sound = record.decision.reasons.iter().all(|reason| matches!(reason.code, Code::OverLimit | Code::TooOld));
     match order::recommendation(record).map(|advice| advice.action) {
         _ if dossier.has(Code::Duplicate) || dossier.has(Code::NotAReceipt) => Some("reject"),
         Some(Action::Approve) => Some("approve"),
@@ -132,6 +132,6 @@ fn suggested(dossier: &Dossier, has_rest: bool) -> Option<&'static str> {
         Some(Action::Reject) => Some("reject"),
         Some(Action::Escalate) => Some("escalate"),
         None if has_rest => Some("rest"),
-        None => (!is_risky && record.decision.home_total.is_some()).then_some("approve"),
+        None => is_sound.then_some("approve"),
     }
 }
