@@ -13,4 +13,5 @@ mod model_server;
 mod month_end;
 mod orders;
 mod receipt;
+mod stored;
 mod telecom;
