@@ -115,7 +115,8 @@ pub async fn ingest(books: &Books, bytes: Vec<u8>, file_name: &str, note: Option
         today: jiff::civil::date(2026, 4, 2),
         deadline: None,
     };
-    books.ingest(&upload, &readers()).await.unwrap().record.id
+    // Boxed, or each call would take its share of a debug build's stack.
+    Box::pin(books.ingest(&upload, &readers())).await.unwrap().record.id
 }
 
 #[derive(Clone)]

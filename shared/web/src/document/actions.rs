@@ -11,7 +11,7 @@ use countersign_rules::booking::{Extent, Terms};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::Outcome;
 use countersign_rules::ids::DocumentId;
-use futures::TryStreamExt;
+use futures::{FutureExt, TryStreamExt};
 use maud::{Markup, html};
 
 use super::{Refused, fields};
@@ -70,20 +70,22 @@ async fn perform(visit: &Visit, id: &DocumentId, corrections: &Corrections) -> R
     let act = Act { by: visit.session.reviewer.name.clone(), reason, seen: Some(seen) };
     let separate_purchase = params.text("separate_purchase").is_some();
     let approve = |extent| Resolution::Approve(Terms { extent, separate_purchase });
-    let resolve = |resolution| books.resolve(id, resolution, corrections, &act);
-    let (done, then) = match params.text("action").unwrap_or_default() {
-        "approve" => (resolve(approve(Extent::AsBilled)).await, Then::GoOn),
-        "adjust" => (resolve(approve(Extent::Adjusted)).await, Then::GoOn),
-        "rest" => (resolve(approve(Extent::Rest)).await, Then::GoOn),
-        "reject" => (resolve(Resolution::Reject).await, Then::GoOn),
-        "escalate" => (resolve(Resolution::Escalate).await, Then::GoOn),
-        "correct" => (resolve(Resolution::Correct).await, Then::Stay),
-        "confirm" => (books.confirm(id, &act).await, Then::GoOn),
-        "amend" => (books.amend(id, corrections, separate_purchase, &act).await, Then::Stay),
-        "reverse" => (books.reverse(id, &act).await, Then::Stay),
+    // Boxed, since these futures side by side overflow a thread's stack in a debug build.
+    let resolve = |resolution| books.resolve(id, resolution, corrections, &act).boxed();
+    let (work, then) = match params.text("action").unwrap_or_default() {
+        "approve" => (resolve(approve(Extent::AsBilled)), Then::GoOn),
+        "adjust" => (resolve(approve(Extent::Adjusted)), Then::GoOn),
+        "rest" => (resolve(approve(Extent::Rest)), Then::GoOn),
+        "reject" => (resolve(Resolution::Reject), Then::GoOn),
+        "escalate" => (resolve(Resolution::Escalate), Then::GoOn),
+        "correct" => (resolve(Resolution::Correct), Then::Stay),
+        "confirm" => (books.confirm(id, &act).boxed(), Then::GoOn),
+        "amend" => (books.amend(id, corrections, separate_purchase, &act).boxed(), Then::Stay),
+        "reverse" => (books.reverse(id, &act).boxed(), Then::Stay),
         _ => return Err(Failure::invalid("the form names no action")),
     };
-    Ok(done.map(|_| then)?)
+    work.await?;
+    Ok(then)
 }
 
 /// The task or spot check behind this one that the reviewer may act on, or else its list.
