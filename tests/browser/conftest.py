@@ -101,4 +101,4 @@ def sign_in(browser, server):
 
 @pytest.fixture
 def page(sign_in):
-    return sign_in("Ada")
+    return sign_in("Auditor")

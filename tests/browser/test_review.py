@@ -19,7 +19,7 @@ def press(page, key):
 
 
 def test_a_link_signs_in_once_and_revoking_signs_out(browser, server):
-    link = server.link("Ada")
+    link = server.link("Auditor")
     first, second = browser.new_page(), browser.new_page()
     first.goto(link)
     second.goto(link)
@@ -29,7 +29,7 @@ def test_a_link_signs_in_once_and_revoking_signs_out(browser, server):
     expect(second.get_by_text("This link is used up")).to_be_visible()
     assert "signed in" in server.run("reviewer", "list")
 
-    server.run("reviewer", "revoke", "ada")
+    server.run("reviewer", "revoke", "auditor")
     first.reload()
     expect(first.get_by_text("You are not signed in")).to_be_visible()
 
@@ -87,11 +87,11 @@ def test_keys_reject_skip_and_approve(page, server):
     expect(page.locator(".side-by-side img")).to_have_count(2)
 
     press(page, "r")
-    expect(page.get_by_role("status")).to_contain_text("Rejected by Ada")
+    expect(page.get_by_role("status")).to_contain_text("Rejected by Auditor")
     assert f"documents/{wrong_sum['id']}" in page.url
     press(page, "n")
     press(page, "a")
-    expect(page.get_by_role("status")).to_contain_text("Approved by Ada")
+    expect(page.get_by_role("status")).to_contain_text("Approved by Auditor")
 
     status = server.status()
     assert (status["review"], status["rejected"]) == (1, 1)
@@ -129,12 +129,12 @@ def test_a_duplicate_is_booked_only_as_a_separate_purchase(page, server):
 
 def test_the_slower_of_two_reviewers_is_told(sign_in, server):
     address = f"{server.url}documents/{server.ingest_samples()[3]['id']}"
-    ada, ben = sign_in("Ada"), sign_in("Ben")
-    ada.goto(address)
-    ben.goto(address)
-    press(ada, "a")
-    press(ben, "r")
-    expect(ben.get_by_role("alert")).to_have_text("This document is already booked, by Ada.")
+    auditor, buyer = sign_in("Auditor"), sign_in("Buyer")
+    auditor.goto(address)
+    buyer.goto(address)
+    press(auditor, "a")
+    press(buyer, "r")
+    expect(buyer.get_by_role("alert")).to_have_text("This document is already booked, by Auditor.")
 
 
 def test_an_entry_is_found_read_reversed_and_exported(page, server):
@@ -149,7 +149,7 @@ def test_an_entry_is_found_read_reversed_and_exported(page, server):
     page.get_by_text("Undo it with a second entry").click()
     page.get_by_role("textbox", name="Why").fill("Billed to the wrong company")
     page.get_by_role("button", name="Reverse the booking").click()
-    expect(page.locator(".history")).to_contain_text("Reversed by Ada (Billed to the wrong company)")
+    expect(page.locator(".history")).to_contain_text("Reversed by Auditor (Billed to the wrong company)")
 
     page.get_by_role("link", name="Month end").click()
     page.get_by_role("button", name="Make a new batch").click()
@@ -160,7 +160,7 @@ def test_an_entry_is_found_read_reversed_and_exported(page, server):
 
 def test_every_page_fits_a_phone_and_a_task_is_settled_there(sign_in, server):
     documents = [f"documents/{document['id']}" for document in server.ingest_samples()]
-    page = sign_in("Ada", **PHONE)
+    page = sign_in("Auditor", **PHONE)
     for path in ["queue", "spot-checks", "rejected", "ledger", "overview", "month-end", "upload", *documents]:
         page.goto(server.url + path)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"], path
@@ -168,7 +168,7 @@ def test_every_page_fits_a_phone_and_a_task_is_settled_there(sign_in, server):
     page.goto(server.url + documents[3])
     expect(page.get_by_role("button", name="Approve")).to_be_in_viewport()
     page.get_by_role("button", name="Approve").tap()
-    expect(page.get_by_role("status")).to_contain_text("Approved by Ada")
+    expect(page.get_by_role("status")).to_contain_text("Approved by Auditor")
 
 
 def test_what_a_program_uploaded_survives_a_killed_server(server):

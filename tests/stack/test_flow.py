@@ -35,7 +35,7 @@ def test_the_commands_share_the_books_with_the_functions(stack, tenant):
 
     assert (again["id"], again["outcome"], again["repeat"]) == (document, "booked", True)
     assert [(reason["code"], reason["related"]) for reason in duplicate["reasons"]] == [("duplicate", document)]
-    tenant.command("review", "resolve", duplicate["id"], "--option", "reject", "--by", "Ada")
+    tenant.command("review", "resolve", duplicate["id"], "--option", "reject", "--by", "Auditor")
     assert tenant.status().items() >= {"booked": 1, "review": 0, "rejected": 1, "home_total": "359.37"}.items()
     assert json.loads(tenant.command("replay", "--json")).items() >= {"replayed": 2, "changed": 0}.items()
 
@@ -99,7 +99,7 @@ def test_the_choosers_are_asked_in_their_order(emulator):
         tenant.command("ingest", samples / "1-as-delivered.pdf")
         precedent = tenant.drop("2.pdf", (samples / "2-more-than-came.pdf").read_bytes())
         stack.settle()
-        tenant.command("review", "resolve", precedent, "--option", "adjust", "--by", "Ada")
+        tenant.command("review", "resolve", precedent, "--option", "adjust", "--by", "Auditor")
         exception = tenant.drop("3.pdf", (samples / "3-short-again.pdf").read_bytes())
         stack.settle()
 

@@ -44,7 +44,7 @@ def test_a_reviewer_signs_in_and_approves(tenant, base, send):
     form, page = "application/x-www-form-urlencoded", f"documents/{document}"
     assert send("GET", page).status == 401
 
-    link = parse_qs(urlsplit(tenant.command("reviewer", "add", "Ada", "--url", base).strip()).query)
+    link = parse_qs(urlsplit(tenant.command("reviewer", "add", "Auditor", "--url", base).strip()).query)
     signed_in = send("POST", "sign-in", urlencode(link, doseq=True), content_type=form)
     cookie = signed_in.headers["set-cookie"].split(";")[0]
     html = send("GET", page, cookie=cookie).content.decode()
@@ -53,14 +53,14 @@ def test_a_reviewer_signs_in_and_approves(tenant, base, send):
 
     assert approved.status == 303
     [entry] = tenant.records("entry").values()
-    assert (entry["document"], entry["signature"]["by"]) == (document, "Ada")
+    assert (entry["document"], entry["signature"]["by"]) == (document, "Auditor")
     assert send("GET", f"{page}/pages/1", cookie=cookie).content.startswith(b"\xff\xd8")
     original = send("GET", f"{page}/original", cookie=cookie).headers["location"]
     assert send("GET", original).content == pdf_invoice(4000)
 
 
 def test_the_link_leads_to_the_stacks_own_pages(stack, tenant):
-    assert tenant.command("reviewer", "add", "Ada").startswith(stack.outputs["ReviewUrl"])
+    assert tenant.command("reviewer", "add", "Auditor").startswith(stack.outputs["ReviewUrl"])
 
 
 def test_the_api_answers_at_once_and_429_while_the_backlog_is_above_its_limit(stack, tenant, send, bearer):

@@ -32,12 +32,12 @@ async fn assert_gets_nothing(site: &Site, browser: &Browser, id: &DocumentId, cs
 async fn no_session_gets_nothing() {
     let site = Site::new().await;
     let id = site.task(0).await;
-    let form = site.reviewer("Ada").await.document(&id).await;
+    let form = site.reviewer("Auditor").await.document(&id).await;
     let (cookie, csrf) = (&form.browser.headers["cookie"], &form.fields["csrf"]);
     assert_gets_nothing(&site, &site.stranger(), &id, csrf).await;
 
-    let link = site.books.add_reviewer("Ada", false).await.unwrap().1;
-    let token = site.books.add_token("Ada").await.unwrap();
+    let link = site.books.add_reviewer("Auditor", false).await.unwrap().1;
+    let token = site.books.add_token("Auditor").await.unwrap();
     let guessed = format!("{}{}", &cookie[..cookie.len() - 8], "0".repeat(8));
     for other in
         [guessed, format!("countersign-8417={link}"), format!("countersign-8417={token}"), "countersign-8417=..".into()]
@@ -49,10 +49,10 @@ async fn no_session_gets_nothing() {
 #[tokio::test]
 async fn a_used_link_gets_nothing_and_a_scanner_does_not_use_it() {
     let site = Site::new().await;
-    let link = site.books.add_reviewer("Ada", false).await.unwrap().1.to_string();
+    let link = site.books.add_reviewer("Auditor", false).await.unwrap().1.to_string();
     let (stranger, path, form) = (site.stranger(), format!("/sign-in?link={link}"), [("link", link.as_str())]);
     for _ in 0..2 {
-        assert!(!stranger.get(&path).await.is(200, "Welcome, Ada").headers.contains_key("set-cookie"));
+        assert!(!stranger.get(&path).await.is(200, "Welcome, Auditor").headers.contains_key("set-cookie"));
     }
 
     let (one, other) = tokio::join!(stranger.post("/sign-in", &form), stranger.post("/sign-in", &form));
@@ -61,43 +61,43 @@ async fn a_used_link_gets_nothing_and_a_scanner_does_not_use_it() {
     assert!(!lost.is(401, "used up").headers.contains_key("set-cookie"));
     stranger.get(&path).await.is(401, "used up");
 
-    let ada = stranger.with("cookie", won.header("set-cookie").split(';').next().unwrap());
-    assert_eq!(ada.get(&path).await.header("location"), "./queue");
+    let auditor = stranger.with("cookie", won.header("set-cookie").split(';').next().unwrap());
+    assert_eq!(auditor.get(&path).await.header("location"), "./queue");
 }
 
 #[tokio::test]
 async fn links_and_sessions_end() {
     let site = Site::new().await;
-    let ada = site.reviewer("Ada").await;
-    let replaced = site.books.add_reviewer("Ben", false).await.unwrap().1.to_string();
-    let link = site.books.add_reviewer("ben", false).await.unwrap().1.to_string();
+    let auditor = site.reviewer("Auditor").await;
+    let replaced = site.books.add_reviewer("Buyer", false).await.unwrap().1.to_string();
+    let link = site.books.add_reviewer("buyer", false).await.unwrap().1.to_string();
     site.stranger().post("/sign-in", &[("link", &replaced)]).await.is(401, "used up");
 
     site.wait_days(8);
     site.stranger().post("/sign-in", &[("link", &link)]).await.is(401, "too old");
-    ada.get("/queue").await.is(200, "Review");
+    auditor.get("/queue").await.is(200, "Review");
     site.wait_days(83);
-    ada.get("/queue").await.is(401, "not signed in");
+    auditor.get("/queue").await.is(401, "not signed in");
 }
 
 #[tokio::test]
 async fn a_revoked_reviewer_gets_nothing_also_after_being_added_again() {
     let site = Site::new().await;
     let id = site.task(0).await;
-    let form = site.sign_in(&site.books, "Ada", true).await.document(&id).await;
-    let unused = site.books.add_reviewer("Ada", false).await.unwrap().1.to_string();
-    site.books.revoke_reviewer("ada").await.unwrap();
+    let form = site.sign_in(&site.books, "Auditor", true).await.document(&id).await;
+    let unused = site.books.add_reviewer("Auditor", false).await.unwrap().1.to_string();
+    site.books.revoke_reviewer("auditor").await.unwrap();
 
     assert_gets_nothing(&site, &form.browser, &id, &form.fields["csrf"]).await;
     site.stranger().post("/sign-in", &[("link", &unused)]).await.is(401, "used up");
-    assert!(!site.books.add_reviewer("Ada", false).await.unwrap().0.senior);
+    assert!(!site.books.add_reviewer("Auditor", false).await.unwrap().0.senior);
     assert_gets_nothing(&site, &form.browser, &id, &form.fields["csrf"]).await;
 }
 
 #[tokio::test]
 async fn signing_out_ends_that_session_only() {
     let site = Site::new().await;
-    let (desk, phone) = (site.reviewer("Ada").await, site.reviewer("Ada").await);
+    let (desk, phone) = (site.reviewer("Auditor").await, site.reviewer("Auditor").await);
     let csrf = desk.open("/queue").await.fields["csrf"].clone();
     assert!(desk.post("/sign-out", &[("csrf", &csrf)]).await.header("set-cookie").contains("Max-Age=0"));
     desk.get("/queue").await.is(401, "not signed in");
@@ -110,33 +110,39 @@ async fn another_tenants_id_gets_nothing() {
     let id = site.task(0).await;
     site.ingest(Invoice::new("B-1", "10").xml()).await;
     let rival = tenant(&site.engine, "rival").await;
-    let eve = site.sign_in(&rival, "Ada", true).await;
-    let csrf = eve.open("/queue").await.fields["csrf"].clone();
+    let outsider = site.sign_in(&rival, "Auditor", true).await;
+    let csrf = outsider.open("/queue").await.fields["csrf"].clone();
 
     for path in paths_of(&id) {
-        eve.get(&path).await.is(404, "Not found");
+        outsider.get(&path).await.is(404, "Not found");
     }
     for path in PAGES.into_iter().chain(["/export?format=csv", &format!("/queue?done={id}")]) {
-        assert!(!eve.get(path).await.is(200, "").text.contains(VENDOR), "{path}");
+        assert!(!outsider.get(path).await.is(200, "").text.contains(VENDOR), "{path}");
     }
-    eve.post(&format!("/documents/{id}"), &[("csrf", &csrf), ("seen", "1"), ("action", "approve")])
+    outsider
+        .post(&format!("/documents/{id}"), &[("csrf", &csrf), ("seen", "1"), ("action", "approve")])
         .await
         .is(404, "Not found");
     assert_eq!(site.program(&rival).await.get(&format!("/api/documents/{id}")).await.status, 404);
 
-    site.reviewer("Ada").await;
-    assert_gets_nothing(&site, &eve.with("cookie", &eve.headers["cookie"].replace("=rival.", "=acme.")), &id, &csrf)
-        .await;
+    site.reviewer("Auditor").await;
+    assert_gets_nothing(
+        &site,
+        &outsider.with("cookie", &outsider.headers["cookie"].replace("=rival.", "=acme.")),
+        &id,
+        &csrf,
+    )
+    .await;
 }
 
 #[tokio::test]
 async fn a_forged_form_gets_nothing() {
     let site = Site::new().await;
     let id = site.task(0).await;
-    let form = site.reviewer("Ada").await.document(&id).await;
-    let of_ben = site.reviewer("Ben").await.document(&id).await.fields["csrf"].clone();
+    let form = site.reviewer("Auditor").await.document(&id).await;
+    let of_buyer = site.reviewer("Buyer").await.document(&id).await.fields["csrf"].clone();
 
-    for forged in ["", "0", &of_ben] {
+    for forged in ["", "0", &of_buyer] {
         form.clone().set("csrf", forged).press("approve").await.is(403, "not from your session");
         assert_eq!(
             form.browser.with("x-csrf-token", forged).send("POST", "/api/documents", b"x".into()).await.status,
@@ -159,7 +165,7 @@ async fn a_forged_form_gets_nothing() {
 #[tokio::test]
 async fn loopback_answers_only_to_its_own_names() {
     let site = Site::new().await;
-    let browser = site.reviewer("Ada").await;
+    let browser = site.reviewer("Auditor").await;
     for (host, status) in [
         ("localhost:8417", 200),
         ("127.0.0.1:9000", 200),
@@ -174,14 +180,14 @@ async fn loopback_answers_only_to_its_own_names() {
 #[tokio::test]
 async fn only_hashes_of_secrets_are_stored() {
     let site = Site::new().await;
-    let cookie = site.reviewer("Adalbert").await.headers["cookie"].clone();
-    let link = site.books.add_reviewer("Ben", false).await.unwrap().1.to_string();
+    let cookie = site.reviewer("Auditor Two").await.headers["cookie"].clone();
+    let link = site.books.add_reviewer("Buyer", false).await.unwrap().1.to_string();
     let token = site.books.add_token("robot").await.unwrap().to_string();
 
     let files =
         std::fs::read_dir(site.folder.path()).unwrap().filter_map(|file| std::fs::read(file.unwrap().path()).ok());
     let stored = String::from_utf8_lossy(&files.flatten().collect::<Vec<u8>>()).into_owned();
-    assert!(stored.contains("Adalbert"));
+    assert!(stored.contains("Auditor Two"));
     for secret in [cookie, link, token] {
         assert!(!stored.contains(secret.rsplit('.').next().unwrap()));
     }
@@ -193,9 +199,9 @@ async fn text_from_a_document_or_a_note_stays_text() {
     let site = Site::new().await;
     let invoice = Invoice { vendor: MARKUP.to_owned(), ..Invoice::new("T-1", "1000") };
     let id = ingest(&site.books, invoice.xml(), &format!("{MARKUP}\r\nSet-Cookie: a.html"), Some(MARKUP)).await;
-    let ada = site.reviewer(MARKUP).await;
+    let auditor = site.reviewer(MARKUP).await;
     let assert_is_text = async |path: &str| {
-        let page = ada.get(path).await;
+        let page = auditor.get(path).await;
         assert!(
             page.is(200, MARKUP).text.matches("&lt;img src=x").count() > 2 && !page.text.contains("<img src=x"),
             "{path}"
@@ -203,11 +209,11 @@ async fn text_from_a_document_or_a_note_stays_text() {
     };
     assert_is_text("/queue").await;
     assert_is_text(&format!("/documents/{id}")).await;
-    ada.document(&id).await.set("reason", MARKUP).press("approve").await.is(303, "");
+    auditor.document(&id).await.set("reason", MARKUP).press("approve").await.is(303, "");
     assert_is_text(&format!("/documents/{id}?done={id}")).await;
     assert_is_text("/ledger?q=%22%3E%3Cimg+src%3Dx").await;
 
-    let original = ada.get(&format!("/documents/{id}/original")).await;
+    let original = auditor.get(&format!("/documents/{id}/original")).await;
     assert_eq!(original.bytes, invoice.xml());
     assert_eq!(original.header("content-type"), "application/octet-stream");
     assert!(original.header("content-security-policy").starts_with("sandbox"));
@@ -217,10 +223,10 @@ async fn text_from_a_document_or_a_note_stays_text() {
 #[tokio::test]
 async fn pages_have_a_strict_policy_and_only_relative_links() {
     let site = Site::new().await;
-    let (id, ada) = (site.task(0).await, site.reviewer("Ada").await);
+    let (id, auditor) = (site.task(0).await, site.reviewer("Auditor").await);
     let (document, nowhere) = (format!("/documents/{id}"), "/a/b/c");
     for path in PAGES.into_iter().chain([document.as_str(), nowhere]) {
-        let page = ada.get(path).await;
+        let page = auditor.get(path).await;
         let policy = page.header("content-security-policy");
         assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe") && !policy.contains("http"));
         assert_eq!((page.header("cache-control"), page.header("x-content-type-options")), ("no-store", "nosniff"));
@@ -230,5 +236,5 @@ async fn pages_have_a_strict_policy_and_only_relative_links() {
         let links = page.find(r#" (?:href|src|action)="([^"]*)""#);
         assert!(links.len() > 8 && links.iter().all(|link| !link.starts_with('/') && !link.contains(':')), "{links:?}");
     }
-    assert_eq!(ada.get(&format!("{document}/next")).await.header("location"), "./../../queue");
+    assert_eq!(auditor.get(&format!("{document}/next")).await.header("location"), "./../../queue");
 }

@@ -17,9 +17,9 @@ async fn the_ledger_is_searched_as_people_type() {
         Invoice { vendor: "Café Müller".to_owned(), date: "2026-02-10".to_owned(), ..Invoice::new("C/0042", "10") };
     let id = site.ingest(cafe.xml()).await;
     site.ingest(Invoice::new("L-7", "100").xml()).await;
-    let ada = site.reviewer("Ada").await;
+    let auditor = site.reviewer("Auditor").await;
 
-    assert_eq!(ada.get("/ledger").await.is(200, "2 entries 130.90 EUR").find(NUMBERS), ["L-7", "C/0042"]);
+    assert_eq!(auditor.get("/ledger").await.is(200, "2 entries 130.90 EUR").find(NUMBERS), ["L-7", "C/0042"]);
     let by_id = format!("q={}", id.short());
     for query in [
         "q=cafe",
@@ -31,11 +31,11 @@ async fn the_ledger_is_searched_as_people_type() {
         "to=2026-02-10",
         &by_id,
     ] {
-        assert_eq!(ada.get(&format!("/ledger?{query}")).await.find(NUMBERS), ["C/0042"], "{query}");
+        assert_eq!(auditor.get(&format!("/ledger?{query}")).await.find(NUMBERS), ["C/0042"], "{query}");
     }
-    ada.get("/ledger?q=cafe+119").await.is(200, "No entry matches");
-    ada.get("/ledger?from=2026-03-01&to=2026-02-01").await.is(422, "is after the last");
-    ada.get("/ledger?from=soon").await.is(422, "is not a date");
+    auditor.get("/ledger?q=cafe+119").await.is(200, "No entry matches");
+    auditor.get("/ledger?from=2026-03-01&to=2026-02-01").await.is(422, "is after the last");
+    auditor.get("/ledger?from=soon").await.is(422, "is not a date");
 }
 
 #[tokio::test]
@@ -44,9 +44,9 @@ async fn the_ledgers_pages_hold_each_entry_once() {
     for serial in 1..=51 {
         site.ingest(Invoice::new(&format!("N-{serial}"), &serial.to_string()).xml()).await;
     }
-    let ada = site.reviewer("Ada").await;
-    let first = ada.get("/ledger?q=papier").await;
-    let second = ada.get(&format!("/{}", first.find(r#"href="([^"]+)">Older"#)[0])).await;
+    let auditor = site.reviewer("Auditor").await;
+    let first = auditor.get("/ledger?q=papier").await;
+    let second = auditor.get(&format!("/{}", first.find(r#"href="([^"]+)">Older"#)[0])).await;
     let numbers: std::collections::BTreeSet<_> =
         [first.find(NUMBERS), second.find(NUMBERS)].concat().into_iter().collect();
     assert_eq!((first.find(NUMBERS).len(), second.find(NUMBERS).len(), numbers.len()), (50, 1, 51));
@@ -56,15 +56,19 @@ async fn the_ledgers_pages_hold_each_entry_once() {
 #[tokio::test]
 async fn a_booking_is_amended_and_reversed_with_a_reason() {
     let site = Site::new().await;
-    let (id, ada) = (site.ingest(Invoice::new("B-1", "100").xml()).await, site.reviewer("Ada").await);
-    let form = ada.document(&id).await.set("total", "120");
+    let (id, auditor) = (site.ingest(Invoice::new("B-1", "100").xml()).await, site.reviewer("Auditor").await);
+    let form = auditor.document(&id).await.set("total", "120");
     form.press("amend").await.is(422, "give a reason");
     form.set("reason", "Tip").press("amend").await.is(303, "");
     assert_eq!(site.ledger_sum().await, "120.00");
 
-    ada.document(&id).await.set("reason", "Private").press("reverse").await.is(303, "");
-    ada.get(&format!("/documents/{id}")).await.is(200, "Reversed by Ada (Private)").is(200, "Amended by Ada (Tip)");
-    ada.get("/ledger").await.is(200, "4 entries 0.00 EUR");
+    auditor.document(&id).await.set("reason", "Private").press("reverse").await.is(303, "");
+    auditor
+        .get(&format!("/documents/{id}"))
+        .await
+        .is(200, "Reversed by Auditor (Private)")
+        .is(200, "Amended by Auditor (Tip)");
+    auditor.get("/ledger").await.is(200, "4 entries 0.00 EUR");
 }
 
 #[tokio::test]
@@ -75,19 +79,19 @@ async fn spot_checks_measure_the_error_rate_on_the_overview() {
     for net in ["100", "200", "300"] {
         ids.push(site.ingest(Invoice::new(net, net).xml()).await);
     }
-    let (task, ada) = (site.task(0).await, site.reviewer("Ada").await);
-    ada.get("/spot-checks").await.is(200, "Spot checks 3");
+    let (task, auditor) = (site.task(0).await, site.reviewer("Auditor").await);
+    auditor.get("/spot-checks").await.is(200, "Spot checks 3");
 
-    let confirmed = ada.document(&ids[0]).await.press("confirm").await;
+    let confirmed = auditor.document(&ids[0]).await.press("confirm").await;
     assert!(confirmed.header("location").starts_with(&format!("./../documents/{}", ids[1])));
-    ada.document(&ids[1]).await.set("reason", "Not ours").press("reverse").await.is(303, "");
-    ada.document(&task).await.set("category", "office").press("approve").await.is(303, "");
+    auditor.document(&ids[1]).await.set("reason", "Not ours").press("reverse").await.is(303, "");
+    auditor.document(&task).await.set("category", "office").press("approve").await.is(303, "");
 
-    let overview = ada.get("/overview").await;
+    let overview = auditor.get("/overview").await;
     overview.is(200, "Error rate 50.0% 1 wrong in 2 spot checks, 1 open").is(200, "75% 3 of 4 documents");
     overview.is(200, "Spend 1,666.00 EUR").is(200, "Office 1,190.00 No category 476.00").is(200, "1.7k Mar");
     overview.is(200, "several reasons Over the limit 1");
-    ada.get("/overview?until=2025-04-02").await.is(200, "Spend 0.00 EUR");
+    auditor.get("/overview?until=2025-04-02").await.is(200, "Spend 0.00 EUR");
 }
 
 #[tokio::test]
@@ -96,8 +100,8 @@ async fn a_month_is_rechecked_closed_and_handed_over() {
     let foreign = site.ingest(Invoice { currency: "CHF".to_owned(), ..Invoice::new("F-1", "100") }.xml()).await;
     let rates = countersign_imports::rates(b"Date,CHF,\n2026-03-16,0.9520,\n").unwrap();
     site.books.import_rates(&rates).await.unwrap();
-    let ada = site.reviewer("Ada").await;
-    let form = ada.open("/month-end").await;
+    let auditor = site.reviewer("Auditor").await;
+    let form = auditor.open("/month-end").await;
 
     form.press("recheck").await.is(200, "The recheck booked 1 task");
     assert_eq!(site.outcome(&foreign).await, Outcome::Booked);
@@ -112,11 +116,11 @@ async fn a_month_is_rechecked_closed_and_handed_over() {
     let links = page.is(200, "Batch 1 has 1 entry").find(r#"href="(export[^"]+)""#);
     assert_eq!(links.len(), 5);
     for link in links {
-        let file = ada.get(&format!("/{link}")).await;
+        let file = auditor.get(&format!("/{link}")).await;
         assert_eq!(file.is(200, "").text.contains("125.00"), !link.ends_with("xero-paid"), "{link}");
         assert!(!file.text.contains("LATE-1") && file.header("content-disposition").contains("batch-1"));
     }
-    let april = ada.get("/export?format=csv&from=2026-04-01").await;
+    let april = auditor.get("/export?format=csv&from=2026-04-01").await;
     assert!(april.text.contains("LATE-1") && !april.text.contains("F-1"));
     assert!(april.header("content-disposition").ends_with("ledger-from-2026-04-01.csv"));
 }
@@ -128,10 +132,10 @@ async fn an_audited_bill_lists_its_findings_and_offers_the_dispute() {
     let contract = Contract::parse(include_str!("../../../samples/telecom/contract.toml")).unwrap();
     site.books.import_contract(&contract).await.unwrap();
     let bill = include_bytes!("../../../samples/telecom/bills/2026-03.pdf");
-    let (id, ada) = (ingest(&site.books, bill.into(), "bill.pdf", None).await, site.reviewer("Ada").await);
+    let (id, auditor) = (ingest(&site.books, bill.into(), "bill.pdf", None).await, site.reviewer("Auditor").await);
 
-    ada.get(&format!("/documents/{id}")).await.is(200, "To recover 77.48 USD").is(200, "Charged twice");
-    ada.get(&format!("/documents/{id}/dispute/letter.md")).await.is(200, "77.48");
-    assert!(ada.get(&format!("/documents/{id}/dispute/summary.pdf")).await.bytes.starts_with(b"%PDF"));
-    ada.get(&format!("/documents/{id}/dispute/other.pdf")).await.is(404, "Not found");
+    auditor.get(&format!("/documents/{id}")).await.is(200, "To recover 77.48 USD").is(200, "Charged twice");
+    auditor.get(&format!("/documents/{id}/dispute/letter.md")).await.is(200, "77.48");
+    assert!(auditor.get(&format!("/documents/{id}/dispute/summary.pdf")).await.bytes.starts_with(b"%PDF"));
+    auditor.get(&format!("/documents/{id}/dispute/other.pdf")).await.is(404, "Not found");
 }

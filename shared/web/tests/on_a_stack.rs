@@ -51,7 +51,7 @@ async fn stack() -> (Site, Arc<Aws>, String) {
 #[tokio::test]
 async fn the_cookie_is_bound_to_https_and_originals_come_from_the_bucket() {
     let (site, _, origin) = stack().await;
-    let link = site.books.add_reviewer("Ben", false).await.unwrap().1.to_string();
+    let link = site.books.add_reviewer("Buyer", false).await.unwrap().1.to_string();
     let signed_in = site.stranger().post("/sign-in", &[("link", &link)]).await;
     assert!(
         signed_in.header("set-cookie").starts_with("__Host-")
@@ -59,7 +59,7 @@ async fn the_cookie_is_bound_to_https_and_originals_come_from_the_bucket() {
     );
 
     let id = site.task(0).await;
-    let original = site.reviewer("Ada").await.get(&format!("/documents/{id}/original")).await;
+    let original = site.reviewer("Auditor").await.get(&format!("/documents/{id}/original")).await;
     let url = original.header("location");
     assert!(url.starts_with(&format!("{origin}/books/originals/acme/{id}?")), "{url}");
     assert!(url.contains("response-content-disposition=attachment") && url.contains("application%2Foctet-stream"));

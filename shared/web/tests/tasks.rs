@@ -17,54 +17,54 @@ async fn the_queue_is_oldest_first_filtered_and_paged() {
         ids.push(site.task(serial).await.to_string());
     }
     let unreadable = site.ingest(b"no receipt".into()).await.to_string();
-    let ada = site.reviewer("Ada").await;
+    let auditor = site.reviewer("Auditor").await;
 
-    let first = ada.get("/queue?filter=over_limit").await;
+    let first = auditor.get("/queue?filter=over_limit").await;
     assert_eq!(first.is(200, "All 53 Over the limit 52 Unreadable file 1").find(LISTED), ids[..50]);
-    let second = ada.get(&format!("/{}", first.find(r#"href="([^"]+)">Next page"#)[0])).await;
+    let second = auditor.get(&format!("/{}", first.find(r#"href="([^"]+)">Next page"#)[0])).await;
     assert_eq!(second.find(LISTED), ids[50..]);
     assert!(!second.text.contains("Next page"));
-    assert_eq!(ada.get("/queue?filter=unreadable_file").await.find(LISTED), [unreadable]);
+    assert_eq!(auditor.get("/queue?filter=unreadable_file").await.find(LISTED), [unreadable]);
 }
 
 #[tokio::test]
 async fn a_decision_leads_to_the_next_task_of_the_same_filter() {
     let site = Site::new().await;
     let (first, _, third) = (site.task(1).await, site.ingest(b"no receipt".into()).await, site.task(3).await);
-    let ada = site.reviewer("Ada").await;
+    let auditor = site.reviewer("Auditor").await;
 
-    let approved = ada.open(&format!("/documents/{first}?filter=over_limit")).await.press("approve").await;
+    let approved = auditor.open(&format!("/documents/{first}?filter=over_limit")).await.press("approve").await;
     let next = format!("/documents/{third}?filter=over_limit&done={first}");
     assert_eq!(approved.header("location"), format!("./..{next}"));
-    ada.get(&next).await.is(200, "Approved by Ada. Booked 1,191.19 EUR");
+    auditor.get(&next).await.is(200, "Approved by Auditor. Booked 1,191.19 EUR");
 
-    let rejected = ada.open(&next).await.set("total", "a slip").press("reject").await;
+    let rejected = auditor.open(&next).await.set("total", "a slip").press("reject").await;
     assert_eq!(rejected.header("location"), format!("./../queue?filter=over_limit&done={third}"));
-    assert_eq!(ada.get("/rejected").await.find(LISTED), [third.to_string()]);
+    assert_eq!(auditor.get("/rejected").await.find(LISTED), [third.to_string()]);
     assert_eq!(site.ledger_sum().await, "1191.19");
 }
 
 #[tokio::test]
 async fn only_changed_fields_are_corrections() {
     let site = Site::new().await;
-    let (id, ada) = (site.task(0).await, site.reviewer("Ada").await);
-    let form = ada.document(&id).await;
+    let (id, auditor) = (site.task(0).await, site.reviewer("Auditor").await);
+    let form = auditor.document(&id).await;
     assert_eq!(form.fields["total"], "1190.00");
 
     form.set("category", "office").press("correct").await.is(303, "");
     let expected = Corrections { category: Some("office".to_owned()), ..Corrections::default() };
     assert_eq!(site.books.document(&id).await.unwrap().corrections, expected);
-    ada.get(&format!("/documents/{id}")).await.is(200, "Every check passes now");
+    auditor.get(&format!("/documents/{id}")).await.is(200, "Every check passes now");
 
-    ada.document(&id).await.press("approve").await.is(303, "");
+    auditor.document(&id).await.press("approve").await.is(303, "");
     assert_eq!(site.outcome(&site.task(1).await).await, Outcome::Booked, "the vendor's category is learnt");
 }
 
 #[tokio::test]
 async fn a_slip_in_a_field_is_named_and_nothing_typed_is_lost() {
     let site = Site::new().await;
-    let (id, ada) = (site.task(0).await, site.reviewer("Ada").await);
-    let form = ada.document(&id).await.set("vendor", "Nordpapier").set("reason", "Checked by phone");
+    let (id, auditor) = (site.task(0).await, site.reviewer("Auditor").await);
+    let form = auditor.document(&id).await.set("vendor", "Nordpapier").set("reason", "Checked by phone");
     let slips = [
         ("total", "1,190", "Total: \"1,190\" could be thousands or decimals"),
         ("date", "03/04/2026", "Date: \"03/04/2026\" is not a date"),
@@ -88,8 +88,8 @@ async fn a_slip_in_a_field_is_named_and_nothing_typed_is_lost() {
 #[tokio::test]
 async fn nothing_is_booked_without_its_fields_and_a_rate_or_the_card_charge() {
     let site = Site::new().await;
-    let (id, ada) = (site.ingest(b"no receipt".into()).await, site.reviewer("Ada").await);
-    let mut form = ada.document(&id).await;
+    let (id, auditor) = (site.ingest(b"no receipt".into()).await, site.reviewer("Auditor").await);
+    let mut form = auditor.document(&id).await;
     let steps = [
         ("without its vendor", "vendor", "Taxi Oslo"),
         ("without its date", "date", "2026-03-30"),
@@ -110,9 +110,10 @@ async fn nothing_is_booked_without_its_fields_and_a_rate_or_the_card_charge() {
 async fn of_two_reviewers_who_click_at_once_one_wins_and_the_other_is_told() {
     let site = Site::new().await;
     let id = site.task(0).await;
-    let (ada, ben) = (site.reviewer("Ada").await.document(&id).await, site.reviewer("Ben").await.document(&id).await);
-    let (by_ada, by_ben) = tokio::join!(ada.press("approve"), ben.press("approve"));
-    let (winner, loser) = if by_ada.status == 303 { ("Ada", by_ben) } else { ("Ben", by_ada) };
+    let (auditor, buyer) =
+        (site.reviewer("Auditor").await.document(&id).await, site.reviewer("Buyer").await.document(&id).await);
+    let (by_auditor, by_buyer) = tokio::join!(auditor.press("approve"), buyer.press("approve"));
+    let (winner, loser) = if by_auditor.status == 303 { ("Auditor", by_buyer) } else { ("Buyer", by_auditor) };
     loser.is(409, &format!("This document is already booked, by {winner}."));
     assert_eq!(site.ledger_sum().await, "1190.00");
 }
@@ -121,20 +122,21 @@ async fn of_two_reviewers_who_click_at_once_one_wins_and_the_other_is_told() {
 async fn a_stale_page_cannot_approve_what_its_reviewer_has_not_seen() {
     let site = Site::new().await;
     let id = site.task(0).await;
-    let (ada, ben) = (site.reviewer("Ada").await.document(&id).await, site.reviewer("Ben").await.document(&id).await);
-    ben.set("total", "9000").press("correct").await.is(303, "");
-    let inputs = ada.press("approve").await.is(409, "has changed this document").inputs();
+    let (auditor, buyer) =
+        (site.reviewer("Auditor").await.document(&id).await, site.reviewer("Buyer").await.document(&id).await);
+    buyer.set("total", "9000").press("correct").await.is(303, "");
+    let inputs = auditor.press("approve").await.is(409, "has changed this document").inputs();
     assert_eq!((inputs["total"].as_str(), site.outcome(&id).await), ("9000.00", Outcome::Review));
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn one_purchase_one_booking_when_two_reviewers_approve_two_copies() {
     let site = Site::new().await;
-    let (ada, ben) = (site.reviewer("Ada").await, site.reviewer("Ben").await);
+    let (auditor, buyer) = (site.reviewer("Auditor").await, site.reviewer("Buyer").await);
     for round in 0..6 {
         let invoice = Invoice::new(&format!("D-{round}"), &format!("{}", 1000 + round));
         let ids = [site.ingest(invoice.xml()).await, site.ingest(invoice.resent(1)).await];
-        let (first, copy) = (ada.document(&ids[0]).await, ben.document(&ids[1]).await);
+        let (first, copy) = (auditor.document(&ids[0]).await, buyer.document(&ids[1]).await);
         let answers = match round {
             0 => [first.press("approve").await, copy.press("approve").await],
             1 => [copy.press("approve").await, first.press("approve").await],
@@ -155,7 +157,7 @@ async fn a_reviewer_can_say_that_a_copy_is_a_separate_purchase() {
     let site = Site::new().await;
     let invoice = Invoice::new("D-1", "100");
     let (_, copy) = (site.ingest(invoice.xml()).await, site.ingest(invoice.resent(1)).await);
-    let form = site.reviewer("Ada").await.document(&copy).await;
+    let form = site.reviewer("Auditor").await.document(&copy).await;
     form.press("approve").await.is(422, "This is a separate purchase");
     form.set("separate_purchase", "on").press("approve").await.is(303, "");
     assert_eq!(site.ledger_sum().await, "238.00");
@@ -173,29 +175,31 @@ async fn an_order_shows_its_options_and_then_its_precedent() {
         let lines = vec![("P-1".to_owned(), quantity, dec!(6.00))];
         Invoice { order: Some("PO-1".to_owned()), lines, ..Invoice::new(number, "0") }.xml()
     };
-    let (first, ada) = (site.ingest(billing("R-1", dec!(10))).await, site.reviewer("Ada").await);
+    let (first, auditor) = (site.ingest(billing("R-1", dec!(10))).await, site.reviewer("Auditor").await);
 
-    let page = ada.get(&format!("/documents/{first}")).await;
+    let page = auditor.get(&format!("/documents/{first}")).await;
     page.is(200, "Paper P-1 100 60 0 10 5.00 6.00").is(200, "Approve a 71.40 EUR").is(200, "Pay short p 59.50 EUR");
-    ada.document(&first).await.press("adjust").await.is(303, "");
+    auditor.document(&first).await.press("adjust").await.is(303, "");
     assert_eq!(site.ledger_sum().await, "59.50");
 
-    let page = ada.get(&format!("/documents/{}", site.ingest(billing("R-2", dec!(20))).await)).await;
-    page.is(200, "Paper P-1 100 60 10 20").is(200, "Recommended: pay short").is(200, "paid short by Ada");
+    let page = auditor.get(&format!("/documents/{}", site.ingest(billing("R-2", dec!(20))).await)).await;
+    page.is(200, "Paper P-1 100 60 10 20").is(200, "Recommended: pay short").is(200, "paid short by Auditor");
     assert_eq!(page.find(r#"class="precedents"><li><a href="documents/(\w+)"#), [first.to_string()]);
 }
 
 #[tokio::test]
 async fn only_a_senior_settles_an_escalated_task() {
     let site = Site::new().await;
-    let (before, id, ada) = (site.task(0).await, site.task(1).await, site.reviewer("Ada").await);
-    ada.document(&id).await.press("escalate").await.is(303, "");
+    let (before, id, auditor) = (site.task(0).await, site.task(1).await, site.reviewer("Auditor").await);
+    auditor.document(&id).await.press("escalate").await.is(303, "");
 
-    assert!(!ada.get(&format!("/documents/{id}")).await.is(200, "Only a senior reviewer").text.contains("\"approve\""));
-    ada.document(&id).await.press("approve").await.is(422, "only a senior reviewer can act");
-    assert_eq!(ada.get(&format!("/documents/{before}/next")).await.header("location"), "./../../queue");
+    assert!(
+        !auditor.get(&format!("/documents/{id}")).await.is(200, "Only a senior reviewer").text.contains("\"approve\"")
+    );
+    auditor.document(&id).await.press("approve").await.is(422, "only a senior reviewer can act");
+    assert_eq!(auditor.get(&format!("/documents/{before}/next")).await.header("location"), "./../../queue");
 
-    let senior = site.sign_in(&site.books, "Sam", true).await;
+    let senior = site.sign_in(&site.books, "Senior", true).await;
     assert_eq!(senior.get("/queue?filter=escalated").await.find(LISTED), [id.to_string()]);
     senior.document(&id).await.press("approve").await.is(303, "");
     assert_eq!(site.outcome(&id).await, Outcome::Booked);
@@ -206,9 +210,9 @@ async fn a_final_invoice_can_be_booked_for_only_the_rest() {
     let site = Site::new().await;
     site.ingest(Invoice::new("A-1", "100").xml()).await;
     let last = site.ingest(Invoice { prepaid: dec!(119.00), ..Invoice::new("A-2", "300") }.xml()).await;
-    let ada = site.reviewer("Ada").await;
-    ada.get(&format!("/documents/{last}")).await.is(200, "Book the rest b 238.00 EUR").is(200, "The other one");
-    ada.document(&last).await.press("rest").await.is(303, "");
+    let auditor = site.reviewer("Auditor").await;
+    auditor.get(&format!("/documents/{last}")).await.is(200, "Book the rest b 238.00 EUR").is(200, "The other one");
+    auditor.document(&last).await.press("rest").await.is(303, "");
     assert_eq!(site.ledger_sum().await, "357.00");
 }
 
@@ -216,14 +220,14 @@ async fn a_final_invoice_can_be_booked_for_only_the_rest() {
 async fn a_pdf_shows_its_page_with_the_figure_in_doubt() {
     let site = Site::new().await;
     let id = ingest(&site.books, include_bytes!("../../../samples/inbox/3-wrong-sum.pdf").into(), "a.pdf", None).await;
-    let ada = site.reviewer("Ada").await;
-    let page = ada.get(&format!("/documents/{id}")).await;
+    let auditor = site.reviewer("Auditor").await;
+    let page = auditor.get(&format!("/documents/{id}")).await;
     assert!(page.is(200, "Does not add up").text.contains(r#"<rect class="doubted""#));
     assert!(page.text.contains(r#"<rect class="read" data-field="total""#));
 
-    let picture = ada.get(&format!("/documents/{id}/pages/1")).await;
+    let picture = auditor.get(&format!("/documents/{id}/pages/1")).await;
     assert_eq!((picture.header("content-type"), &picture.bytes[..3]), ("image/jpeg", &[0xFF, 0xD8, 0xFF][..]));
     for missing in ["0", "2", "-1", "x"] {
-        assert_eq!(ada.get(&format!("/documents/{id}/pages/{missing}")).await.status, 404);
+        assert_eq!(auditor.get(&format!("/documents/{id}/pages/{missing}")).await.status, 404);
     }
 }
