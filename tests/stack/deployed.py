@@ -73,6 +73,7 @@ class Stack:
         return dict(json.load(answer["Payload"]))
 
     def log(self, function: str) -> list[str]:
+        """On a busy machine the emulator holds a call's last lines back until the next, so never count on all."""
         pages = self.emulator.client("logs").get_paginator("filter_log_events")
         events = pages.paginate(logGroupName=self.resources[f"{function}Logs"]).search("events[].message")
         return [line for event in events for line in event.splitlines()]

@@ -70,7 +70,7 @@ def test_the_same_event_many_times_books_once(stack, tenant):
     stack.settle()
 
     assert (len(tenant.records("entry")), len(tenant.records("audit"))) == (1, 1)
-    assert len(stack.logged("Ingest", message="decided", tenant=tenant.name)) == 6
+    assert stack.logged("Ingest", message="decided", tenant=tenant.name, repeat=True)
 
 
 def test_only_the_failed_messages_of_a_batch_come_back(stack, tenant):

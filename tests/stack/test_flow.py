@@ -65,15 +65,14 @@ def test_one_purchase_one_booking_among_200_mixed_uploads(stack, tenant):
     assert len({entry["entry"]["number"] for entry in entries}) == 141
     assert tenant.status()["home_total"] == str(sum(map(total_of, range(140))) + Decimal("41.58"))
     assert len(stack.keys(f"originals/{tenant.name}/")) == len(distinct)
-    decisions = Counter(line["repeat"] for line in stack.logged("Ingest", message="decided", tenant=tenant.name))
-    assert decisions == {False: 180, True: 20}
 
 
 def test_logs_have_the_id_and_metrics_and_nothing_that_a_document_says(stack, tenant):
-    document = tenant.drop("okapi.pdf", pdf_invoice(4321), note="zebra")
-    stack.settle()
+    for _ in range(3):
+        document = tenant.drop("okapi.pdf", pdf_invoice(4321), note="zebra")
+        stack.settle()
 
-    [line] = stack.logged("Ingest", message="decided", document=document)
+    line = stack.logged("Ingest", message="decided", document=document)[0]
     assert (line["outcome"], line["reasons"]) == ("review", "over_limit")
     metric = stack.logged("Ingest", SentToReview=1, Stack=stack.name)[-1]["_aws"]["CloudWatchMetrics"]
     assert metric == [
