@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::country::Country;
 use crate::money::{Currency, Money};
@@ -19,6 +19,7 @@ pub const DEFAULT_CATEGORY: &str = "default";
 pub struct Policy {
     pub country: Country,
     pub currency: Currency,
+    #[serde(deserialize_with = "whole_days")]
     pub max_age_days: u32,
     #[serde(default)]
     pub closed_through: Option<Date>,
@@ -38,6 +39,12 @@ pub struct Policy {
     pub orders: Orders,
     #[serde(default)]
     pub accounts: Accounts,
+}
+
+/// With or without quotes, like every other number in the file.
+fn whole_days<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    let Setting(days) = Setting::deserialize(deserializer)?;
+    days.normalize().to_string().parse().map_err(|_| serde::de::Error::custom("expected a whole number of days"))
 }
 
 /// The most that is booked without a person, for each category, in the tenant's currency.

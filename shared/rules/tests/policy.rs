@@ -22,6 +22,7 @@ fn a_policy_as_people_type_it_equals_the_clean_one() {
         CLEAN.replace("[limits]", "[Limits]").replace("default", "DEFAULT").replace("country", "Country"),
         CLEAN.replace("\"1500.50\"", "1500.50").replace("\"600\"", "600"),
         CLEAN.replace("1500.50", "1.500,50"),
+        CLEAN.replace("= 90", "= \"90\""),
         CLEAN.replace("2026-01-31", "\"2026-01-31\""),
     ];
     for variant in variants {
@@ -42,6 +43,7 @@ fn a_bad_policy_names_its_line_and_its_key() {
     let cases = [
         ("max_age_days", "max_age", 3, "max_age"),
         ("\"DE\"", "\"Germany\"", 1, "no country code"),
+        ("= 90", "= 90.5", 3, "whole number"),
         ("1500.50", "1.500", 7, "thousands or decimals"),
         ("\"600\"", "-5", 8, "negative"),
         ("default = \"1500.50\"", "", 6, "`default`"),
