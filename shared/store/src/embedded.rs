@@ -11,6 +11,7 @@ use aws_sdk_dynamodb::{Client, Config};
 use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture, SharedHttpConnector, http_client_fn};
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
 use aws_smithy_runtime_api::client::result::ConnectorError;
+use dynoxide::actions::transact_write_items::TransactWriteItemsRequest;
 use dynoxide::{Database, DynoxideError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -90,15 +91,22 @@ impl Engine {
         Ok(Self(Arc::new(database)))
     }
 
-    /// Blocks until the request is on disk.
+    /// As DynamoDB would, also to a commit that is sent twice. Blocks until the request is on disk.
     pub fn answer(&self, request: &HttpRequest) -> Result<HttpResponse, ConnectorError> {
+        self.dispatch(request, true)
+    }
+
+    fn dispatch(&self, request: &HttpRequest, remember_token: bool) -> Result<HttpResponse, ConnectorError> {
         let target = request.headers().get("x-amz-target").unwrap_or_default();
         let body = request.body().bytes().unwrap_or_default();
         let answer = match target.rsplit('.').next().unwrap_or_default() {
             "GetItem" => run(body, |request| self.0.get_item(request)),
             "Query" => run(body, |request| self.0.query(request)),
             "UpdateItem" => run(body, |request| self.0.update_item(request)),
-            "TransactWriteItems" => run(body, |request| self.0.transact_write_items(request)),
+            "TransactWriteItems" => run(body, |mut request: TransactWriteItemsRequest| {
+                request.client_request_token.take_if(|_| !remember_token);
+                self.0.transact_write_items(request)
+            }),
             other => Err(DynoxideError::ValidationException(format!("the store does not use {other}"))),
         };
         let (status, json) = answer.map_or_else(|error| (error.status_code(), error.to_json()), |json| (200, json));
@@ -119,7 +127,8 @@ impl HttpConnector for Engine {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
         let engine = self.clone();
         HttpConnectorFuture::new(async move {
-            let answered = tokio::task::spawn_blocking(move || engine.answer(&request)).await;
+            // No answer is lost inside the process, and each commit would walk all remembered tokens.
+            let answered = tokio::task::spawn_blocking(move || engine.dispatch(&request, false)).await;
             answered.map_err(|error| ConnectorError::other(Box::new(error), None))?
         })
     }
