@@ -38,10 +38,15 @@ pub fn symbols(logits: &[f32], alphabet: &[char]) -> Vec<Symbol> {
     let mut symbols: Vec<Symbol> = Vec::new();
     let (mut previous, mut space_before) = (BLANK, 0.0_f32);
     for (step, row) in logits.chunks_exact(classes).enumerate() {
-        let (class, probability) = likeliest(row);
-        let character = alphabet.get(class).copied().unwrap_or(' ');
+        let close = close_classes(row);
+        let (class, _) = close.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((BLANK, 0.0));
+        let character = alphabet[class];
+        let sum_of = |is_one: &dyn Fn(usize) -> bool| {
+            close.iter().filter(|(other, _)| is_one(*other)).map(|(_, share)| share).sum::<f32>()
+        };
+        let probability = sum_of(&|other| shape(alphabet[other]) == shape(character));
         if class == BLANK {
-            space_before = space_before.max(probability * (row[classes - 1] - row[BLANK]).exp());
+            space_before = space_before.max(sum_of(&|other| other == classes - 1));
         } else if character.is_whitespace() {
             space_before = 1.0;
         } else if let Some(symbol) = symbols.last_mut().filter(|_| class == previous) {
@@ -115,8 +120,19 @@ fn narrow(character: char) -> char {
     }
 }
 
-/// The best class and its probability. A softmax over all 18,000 classes would add nothing to the few that are close.
-fn likeliest(logits: &[f32]) -> (usize, f32) {
+/// Characters that mean the same wherever one is read for the other. Doubt between them is no doubt of a figure.
+fn shape(character: char) -> char {
+    match narrow(character).to_ascii_lowercase() {
+        'o' => '0',
+        'l' | 'i' => '1',
+        ',' | ':' | ';' | '·' | '、' | '。' | '\'' | '’' | '‘' | '`' => '.',
+        '–' | '—' | '−' => '-',
+        other => other,
+    }
+}
+
+/// The likely classes, each with its probability. A softmax over all 18,000 classes would add nothing to the few that are close.
+fn close_classes(logits: &[f32]) -> Vec<(usize, f32)> {
     let floor = logits.iter().take(COMMON_CLASSES).copied().fold(f32::MIN, f32::max) - NEGLIGIBLE_LOGITS;
     let mut close = Vec::new();
     for (first, chunk) in (0..).step_by(SCAN_CLASSES).zip(logits.chunks(SCAN_CLASSES)) {
@@ -125,6 +141,7 @@ fn likeliest(logits: &[f32]) -> (usize, f32) {
             close.extend((first..).zip(chunk.iter().copied()).filter(|(_, logit)| *logit > floor));
         }
     }
-    let (class, best) = close.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((BLANK, 0.0));
-    (class, close.iter().map(|(_, logit)| (logit - best).exp()).sum::<f32>().recip())
+    let best = close.iter().map(|(_, logit)| *logit).fold(f32::MIN, f32::max);
+    let sum: f32 = close.iter().map(|(_, logit)| (logit - best).exp()).sum();
+    close.into_iter().map(|(class, logit)| (class, (logit - best).exp() / sum)).collect()
 }

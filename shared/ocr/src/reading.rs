@@ -9,6 +9,8 @@ use crate::strip::Strip;
 const TEXT_SHARE: f64 = 0.75;
 /// A figure whose weakest character is less probable than this is read again.
 const SURE: f32 = 0.9;
+/// The most that a digit is trusted after one reading doubted it.
+const ONCE_DOUBTED: f32 = 0.98;
 /// A character more probable than this speaks for a reading, so that leaving out a hard one is no gain.
 const WORTH_HAVING: f32 = 0.6;
 /// In strip heights: two readings' characters that lie this close are of the same mark.
@@ -43,11 +45,18 @@ impl Reading {
     /// otherwise reading again until one is sure would hide the doubt.
     pub fn weigh(&mut self, mut other: Self) {
         let merit = |reading: &Self| reading.symbols.iter().map(|it| it.probability - WORTH_HAVING).sum::<f32>();
+        let is_doubted = |symbol: &&Symbol| symbol.character.is_ascii_digit() && symbol.probability < SURE;
+        let doubted: Vec<f64> =
+            self.symbols.iter().chain(&other.symbols).filter(is_doubted).map(|it| it.position).collect();
         if merit(&other) > merit(self) {
             std::mem::swap(&mut self.symbols, &mut other.symbols);
         }
         let same_place = SAME_PLACE * self.strip.height / self.strip.length;
         for digit in self.symbols.iter_mut().filter(|symbol| symbol.character.is_ascii_digit()) {
+            // On damaged print, one cut in a few is sure of a wrong digit.
+            if doubted.iter().any(|position| (position - digit.position).abs() < same_place) {
+                digit.probability = digit.probability.min(ONCE_DOUBTED);
+            }
             let rivals: Vec<&Symbol> =
                 other.symbols.iter().filter(|rival| (rival.position - digit.position).abs() < same_place).collect();
             if let [rival] = rivals[..]

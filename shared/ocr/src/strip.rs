@@ -42,34 +42,40 @@ impl Strip {
         let samples = |source: f64, target: u32| (source / f64::from(target)).round().clamp(1.0, MAX_SAMPLES_PER_SIDE);
         let (across, down) = (samples(self.length, width) as u32, samples(self.height, HEIGHT_PIXELS) as u32);
         let step_down = self.direction.turn_90() * self.height / f64::from(HEIGHT_PIXELS * down);
-        let mut sums = vec![[0.0_f32; 3]; (width * HEIGHT_PIXELS) as usize];
-        for column in 0..width * across {
-            let middle = self.point((f64::from(column) + 0.5) / f64::from(width * across));
-            for row in 0..HEIGHT_PIXELS * down {
-                let colour = sample(
-                    picture,
-                    middle + step_down * (f64::from(row) + 0.5 - f64::from(HEIGHT_PIXELS * down) / 2.0),
-                );
-                let sum = &mut sums[(row / down * width + column / across) as usize];
-                *sum = [0, 1, 2].map(|channel| sum[channel] + colour[channel]);
+        let share = ((across * down) as f32).recip();
+        let mut cut = RgbImage::new(width, HEIGHT_PIXELS);
+        for x in 0..width {
+            let mut sums = [[0.5_f32; 3]; HEIGHT_PIXELS as usize];
+            for column in x * across..(x + 1) * across {
+                let middle = self.point((f64::from(column) + 0.5) / f64::from(width * across));
+                let mut point = middle + step_down * (0.5 - f64::from(HEIGHT_PIXELS * down) / 2.0);
+                for sum in &mut sums {
+                    for _ in 0..down {
+                        add_sample(sum, picture, point, share);
+                        point += step_down;
+                    }
+                }
+            }
+            for (y, [red, green, blue]) in (0..).zip(sums) {
+                cut.put_pixel(x, y, [red as u8, green as u8, blue as u8].into());
             }
         }
-        RgbImage::from_fn(width, HEIGHT_PIXELS, |x, y| {
-            sums[(y * width + x) as usize].map(|sum| (sum / (across * down) as f32 + 0.5) as u8).into()
-        })
+        cut
     }
 }
 
 /// Interpolates between the four nearest pixels; outside the picture its edge goes on.
-fn sample(picture: &RgbImage, point: Point) -> [f32; 3] {
+fn add_sample(sum: &mut [f32; 3], picture: &RgbImage, point: Point, share: f32) {
     let (last_x, last_y) = (picture.width() - 1, picture.height() - 1);
     let (x, y) = ((point.x as f32 - 0.5).clamp(0.0, last_x as f32), (point.y as f32 - 0.5).clamp(0.0, last_y as f32));
     let (left, top) = (x as u32, y as u32);
     let (right, bottom) = ((left + 1).min(last_x), (top + 1).min(last_y));
-    let corners = [(left, top), (right, top), (left, bottom), (right, bottom)].map(|(x, y)| picture.get_pixel(x, y).0);
-    let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
-    [0, 1, 2].map(|channel| {
-        let [a, b, c, d] = corners.map(|corner| f32::from(corner[channel]));
-        mix(mix(a, b, x - left as f32), mix(c, d, x - left as f32), y - top as f32)
-    })
+    let (rightward, downward) = (x - left as f32, y - top as f32);
+    for (row, share) in [(top, share * (1.0 - downward)), (bottom, share * downward)] {
+        for (column, share) in [(left, share * (1.0 - rightward)), (right, share * rightward)] {
+            sum.iter_mut()
+                .zip(picture.get_pixel(column, row).0)
+                .for_each(|(sum, level)| *sum += share * f32::from(level));
+        }
+    }
 }

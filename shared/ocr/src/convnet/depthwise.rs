@@ -1,79 +1,78 @@
 //! A convolution in which each channel sees only itself.
 
-use rten_simd::ops::{BitOps, NumOps};
-use rten_simd::{Isa, SimdOp};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 
+use super::tiles::{LANES, Lanes};
 use super::{Features, Window};
 
-/// The channels are a multiple of this, which is a whole number of `VECTORS` on every processor.
-pub const CHANNEL_MULTIPLE: usize = 48;
-const VECTORS: usize = 3;
+/// Neighbours that are summed together, so that each input is loaded once for all of them.
+const RUN_PIXELS: usize = 4;
 
+/// Its channels are whole panels, and its kernel is 3 wide, or 7 wide with a stride of 1.
 pub struct Depthwise {
+    pub level: Level,
     pub window: Window,
-    /// By kernel row, then kernel column, then channel.
-    pub weights: Vec<f32>,
-    pub bias: Vec<f32>,
+    /// By kernel row, then kernel column, then panel of channels.
+    pub weights: Vec<Lanes<f32>>,
+    pub bias: Vec<Lanes<f32>>,
 }
 
 impl Depthwise {
     pub fn apply(&self, input: &Features) -> Features {
-        Sweep { layer: self, input }.dispatch()
+        dispatch!(self.level, simd => match (self.window.side, self.window.stride_across) {
+            (3, 1) => self.sweep::<_, 3, 1>(simd, input),
+            (3, _) => self.sweep::<_, 3, 2>(simd, input),
+            _ => self.sweep::<_, 7, 1>(simd, input),
+        })
     }
-}
-
-struct Sweep<'a> {
-    layer: &'a Depthwise,
-    input: &'a Features,
-}
-
-impl SimdOp for Sweep<'_> {
-    type Output = Features;
 
     #[inline(always)]
-    fn eval<I: Isa>(self, isa: I) -> Features {
-        let (height, width) = self.layer.window.output_size(self.input);
-        let channels = self.input.channels;
+    fn sweep<S: Simd, const SIDE: usize, const STRIDE: usize>(&self, simd: S, input: &Features) -> Features {
+        let ((height, width), channels) = (self.window.output_size(input), input.channels);
         let mut output = Features::reserved(height, width, channels);
+        let mut run = vec![0.0; RUN_PIXELS * channels];
         for y in 0..height {
-            output.values.resize((y + 1) * width * channels, 0.0);
-            for (x, pixel) in output.values[y * width * channels..].chunks_exact_mut(channels).enumerate() {
-                self.pixel(isa, y, x, pixel);
+            for x in (0..width).step_by(RUN_PIXELS) {
+                for panel in 0..channels / LANES {
+                    let sums = self.sums::<S, SIDE, STRIDE>(simd, input, [y, x], panel);
+                    for (pixel, sum) in sums.into_iter().enumerate() {
+                        sum.store_slice(&mut run[pixel * channels + panel * LANES..][..LANES]);
+                    }
+                }
+                output.values.extend_from_slice(&run[..RUN_PIXELS.min(width - x) * channels]);
             }
         }
         output
     }
-}
 
-impl Sweep<'_> {
     #[inline(always)]
-    fn pixel<I: Isa>(&self, isa: I, y: usize, x: usize, output: &mut [f32]) {
-        let (ops, lanes) = (isa.f32(), isa.f32().len());
-        let (Depthwise { window, weights, bias }, input) = (self.layer, self.input);
-        let (rows, top) = window.taps(y * window.stride_down, input.height);
-        let (columns, left) = window.taps(x * window.stride_across, input.width);
-        for (group, output) in output.chunks_exact_mut(VECTORS * lanes).enumerate() {
-            let first = group * VECTORS * lanes;
-            let mut sums = [ops.zero(); VECTORS];
-            for (index, sum) in sums.iter_mut().enumerate() {
-                *sum = ops.load(&bias[first + index * lanes..]);
+    fn sums<S: Simd, const SIDE: usize, const STRIDE: usize>(
+        &self,
+        simd: S,
+        input: &Features,
+        [y, x]: [usize; 2],
+        panel: usize,
+    ) -> [f32x16<S>; RUN_PIXELS] {
+        let (panels, zero) = (input.channels / LANES, f32x16::splat(simd, 0.0));
+        let (rows, top) = self.window.taps(y * self.window.stride_down, input.height);
+        let mut sums = [f32x16::load_array_ref(simd, &self.bias[panel].0); RUN_PIXELS];
+        for (offset, row) in rows.enumerate() {
+            let line = input.pixels(top + offset, 0, input.width).as_chunks().0;
+            // What the kernel covers of the row; the rest of the array is never used.
+            let mut covered = [zero; 2 * RUN_PIXELS + 2];
+            for (column, value) in covered.iter_mut().enumerate() {
+                // Left of the row this wraps around, to far beyond its end.
+                let at = ((x * STRIDE + column) * panels + panel).wrapping_sub(SIDE / 2 * panels);
+                *value = f32x16::load_array_ref(simd, line.get(at).unwrap_or(&[0.0; LANES]));
             }
-            for (offset, row) in rows.clone().enumerate() {
-                let mut value_at = ((top + offset) * input.width + left) * input.channels + first;
-                let mut weight_at = (row * window.side + columns.start) * input.channels + first;
-                for _ in columns.clone() {
-                    let values = &input.values[value_at..][..VECTORS * lanes];
-                    let weights = &weights[weight_at..][..VECTORS * lanes];
-                    for (index, sum) in sums.iter_mut().enumerate() {
-                        *sum =
-                            ops.mul_add(ops.load(&values[index * lanes..]), ops.load(&weights[index * lanes..]), *sum);
-                    }
-                    (value_at, weight_at) = (value_at + input.channels, weight_at + input.channels);
+            for tap in 0..SIDE {
+                let weights = f32x16::load_array_ref(simd, &self.weights[(row * SIDE + tap) * panels + panel].0);
+                for (pixel, sum) in sums.iter_mut().enumerate() {
+                    *sum = covered[pixel * STRIDE + tap].mul_add(weights, *sum);
                 }
             }
-            for (index, sum) in sums.into_iter().enumerate() {
-                ops.store(sum, &mut output[index * lanes..]);
-            }
         }
+        sums
     }
 }

@@ -4,14 +4,19 @@
 //! depthwise layers and on repacking. With the channels of a pixel side by side neither is needed. The tests hold
 //! the results to `rten`'s.
 
+mod activation;
+#[cfg(target_arch = "x86_64")]
+mod bytes;
 mod dense;
 mod depthwise;
 mod features;
+mod floats;
 mod plan;
+mod tiles;
 
-use rten_simd::SimdUnaryOp;
-use rten_vecmath::{Gelu, Sigmoid};
+use fearless_simd::Level;
 
+use activation::Activation;
 pub use dense::Dense;
 use depthwise::Depthwise;
 pub use features::Features;
@@ -42,13 +47,12 @@ enum Layer {
     Scale,
 }
 
+/// What the layers run on.
 #[derive(Clone, Copy)]
-pub enum Activation {
-    None,
-    Relu,
-    Gelu,
-    Sigmoid,
-    HardSigmoid { slope: f32 },
+pub struct Machine {
+    pub level: Level,
+    /// Whether large layers may round to bytes.
+    pub rounds: bool,
 }
 
 /// A square kernel, padded so that with a stride of 1 the size stays the same.
@@ -89,20 +93,6 @@ impl ConvNet {
             values.push(output);
         }
         values.pop().unwrap_or_default()
-    }
-}
-
-impl Activation {
-    fn apply(self, values: &mut [f32]) {
-        match self {
-            Self::None => {}
-            Self::Relu => values.iter_mut().for_each(|value| *value = if *value > 0.0 { *value } else { 0.0 }),
-            Self::Gelu => Gelu {}.map_mut(values),
-            Self::Sigmoid => Sigmoid {}.map_mut(values),
-            Self::HardSigmoid { slope } => {
-                values.iter_mut().for_each(|value| *value = (*value * slope + 0.5).clamp(0.0, 1.0));
-            }
-        }
     }
 }
 

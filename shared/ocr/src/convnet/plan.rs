@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use rten_onnx::onnx::{AttributeProto, NodeProto, TensorProto};
 
-use super::depthwise::CHANNEL_MULTIPLE;
-use super::{Activation, ConvNet, Dense, Depthwise, Layer, Step, Window};
+use super::tiles::{self, LANES};
+use super::{Activation, ConvNet, Dense, Depthwise, Layer, Machine, Step, Window};
 
 /// The exporter spells GELU as a division and then these.
 const REST_OF_GELU: [&str; 4] = ["Erf", "Add", "Mul", "Mul"];
 
 struct Planner<'a> {
+    machine: Machine,
     constants: HashMap<&'a str, &'a TensorProto>,
     /// Which value each name in the graph stands for.
     values: HashMap<&'a str, usize>,
@@ -21,8 +22,9 @@ struct Planner<'a> {
 
 impl ConvNet {
     /// `None` where the nodes hold something that this cannot run.
-    pub fn plan(nodes: &[NodeProto], constants: &[TensorProto]) -> Option<Self> {
+    pub fn plan(machine: Machine, nodes: &[NodeProto], constants: &[TensorProto]) -> Option<Self> {
         let mut planner = Planner {
+            machine,
             constants: constants.iter().filter_map(|tensor| Some((tensor.name.as_deref()?, tensor))).collect(),
             values: HashMap::from([(nodes.first()?.input.first()?.as_str(), 0)]),
             steps: Vec::new(),
@@ -32,8 +34,29 @@ impl ConvNet {
             let value = planner.add(node)?;
             planner.values.insert(node.output.first()?, value);
         }
-        Some(Self { steps: planner.steps })
+        Some(Self { steps: joined(planner.steps) })
     }
+}
+
+/// Makes one step of two dense layers, where only the second needs the first's result, and pixel by pixel.
+fn joined(steps: Vec<Step>) -> Vec<Step> {
+    let mut uses = vec![0; steps.len() + 1];
+    steps.iter().flat_map(|step| &step.inputs).for_each(|input| uses[*input] += 1);
+    let (mut joined, mut renamed) = (Vec::<Step>::new(), vec![0]);
+    for (index, Step { layer, inputs }) in steps.into_iter().enumerate() {
+        let takes_over = inputs == [index] && uses[index] == 1;
+        let inputs = inputs.iter().map(|input| renamed[*input]).collect();
+        match (joined.pop(), layer) {
+            (Some(Step { layer: Layer::Dense(first), inputs }), Layer::Dense(second))
+                if takes_over && second.is_pointwise() =>
+            {
+                joined.push(Step { layer: Layer::Dense(first.followed_by(second)), inputs });
+            }
+            (last, layer) => joined.extend(last.into_iter().chain([Step { layer, inputs }])),
+        }
+        renamed.push(joined.len());
+    }
+    joined
 }
 
 impl Planner<'_> {
@@ -58,8 +81,8 @@ impl Planner<'_> {
                 return self.activate(source, Activation::HardSigmoid { slope: attribute(node, "alpha")?.f? });
             }
             ("Add", Some(bias)) => return self.set_bias(source, floats(bias)?),
-            ("Conv", Some(kernel)) => convolution(node, kernel)?,
-            ("ConvTranspose", Some(kernel)) => doubling(kernel)?,
+            ("Conv", Some(kernel)) => convolution(self.machine, node, kernel)?,
+            ("ConvTranspose", Some(kernel)) => doubling(self.machine, kernel)?,
             ("Resize", Some(scales)) => Layer::Enlarge(*floats(scales)?.last()? as usize),
             ("MaxPool", _) => Layer::MaxOfFour,
             ("ReduceMean" | "GlobalAveragePool", _) => Layer::Mean,
@@ -84,9 +107,8 @@ impl Planner<'_> {
 
     fn set_bias(&mut self, value: usize, bias: Vec<f32>) -> Option<usize> {
         match self.producer(value)? {
-            Layer::Dense(dense) => dense.bias = bias,
-            Layer::Doubling(dense) => dense.bias = bias.repeat(4),
-            Layer::Depthwise(depthwise) => depthwise.bias = bias,
+            Layer::Dense(dense) | Layer::Doubling(dense) => dense.set_bias(&bias),
+            Layer::Depthwise(depthwise) => depthwise.bias = tiles::panels(bias.len(), 1, |channel, _| bias[channel]),
             _ => return None,
         }
         Some(value)
@@ -95,32 +117,34 @@ impl Planner<'_> {
 
 impl Dense {
     /// A matrix product and its bias, as a convolution over single pixels.
-    pub fn linear(matrix: &TensorProto, bias: &TensorProto) -> Option<Self> {
+    pub fn linear(machine: Machine, matrix: &TensorProto, bias: &TensorProto) -> Option<Self> {
         let ([inputs, channels], values) = (sizes(&matrix.dims)?, floats(matrix)?);
-        let mut dense = Self::new(Window::POINT, inputs, channels, |channel, input| values[input * channels + channel]);
-        dense.bias = floats(bias)?;
+        let mut dense =
+            Self::new(machine, Window::POINT, [inputs, channels], |channel, input| values[input * channels + channel]);
+        dense.set_bias(&floats(bias)?);
         Some(dense)
     }
 }
 
-fn convolution(node: &NodeProto, kernel: &TensorProto) -> Option<Layer> {
+fn convolution(machine: Machine, node: &NodeProto, kernel: &TensorProto) -> Option<Layer> {
     let [channels, inputs, side, _] = sizes(&kernel.dims)?;
     let [stride_down, stride_across] = sizes(&attribute(node, "strides")?.ints)?;
     let (window, taps, values) = (Window { side, stride_down, stride_across }, side * side, floats(kernel)?);
     if inputs > 1 {
         let weight = |channel, input| values[(channel * inputs + input % inputs) * taps + input / inputs];
-        return Some(Layer::Dense(Dense::new(window, inputs, channels, weight)));
+        return Some(Layer::Dense(Dense::new(machine, window, [inputs, channels], weight)));
     }
-    let weights = (0..values.len()).map(|index| values[index % channels * taps + index / channels]).collect();
-    let depthwise = Depthwise { window, weights, bias: vec![0.0; channels] };
-    channels.is_multiple_of(CHANNEL_MULTIPLE).then_some(Layer::Depthwise(depthwise))
+    let weights = tiles::panels(values.len(), 1, |index, _| values[index % channels * taps + index / channels]);
+    let depthwise = Depthwise { level: machine.level, window, weights, bias: tiles::panels(channels, 1, |_, _| 0.0) };
+    (channels.is_multiple_of(LANES) && matches!((side, stride_across), (3, 1 | 2) | (7, 1)))
+        .then_some(Layer::Depthwise(depthwise))
 }
 
-fn doubling(kernel: &TensorProto) -> Option<Layer> {
+fn doubling(machine: Machine, kernel: &TensorProto) -> Option<Layer> {
     let [inputs, channels, 2, 2] = sizes(&kernel.dims)? else { return None };
     let values = floats(kernel)?;
     let weight = |output, input| values[(input * channels + output % channels) * 4 + output / channels];
-    Some(Layer::Doubling(Dense::new(Window::POINT, inputs, 4 * channels, weight)))
+    Some(Layer::Doubling(Dense::new(machine, Window::POINT, [inputs, 4 * channels], weight)))
 }
 
 fn attribute<'a>(node: &'a NodeProto, name: &str) -> Option<&'a AttributeProto> {

@@ -1,0 +1,52 @@
+//! Weights as the model file has them.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
+
+use super::tiles::{self, Arithmetic, Lanes, Patches, Product};
+
+pub struct Floats {
+    channels: usize,
+    panels: Vec<Lanes<f32>>,
+    bias: Vec<Lanes<f32>>,
+}
+
+impl Floats {
+    pub fn new(channels: usize, depth: usize, weight: impl Fn(usize, usize) -> f32) -> Self {
+        Self { channels, panels: tiles::panels(channels, depth, weight), bias: tiles::panels(channels, 1, |_, _| 0.0) }
+    }
+
+    pub fn set_bias(&mut self, bias: Vec<Lanes<f32>>) {
+        self.bias = bias;
+    }
+
+    pub fn multiply(&self, level: Level, patches: Patches<f32>, output: &mut [f32]) {
+        let (channels, panels) = (self.channels, &self.panels[..]);
+        dispatch!(level, simd => Product { simd, arithmetic: self, channels, patches, panels }.write(output));
+    }
+}
+
+impl<S: Simd> Arithmetic<S> for &Floats {
+    type Element = f32;
+    type Sum = f32x16<S>;
+    type Panel = Lanes<f32>;
+
+    #[inline(always)]
+    fn zero(simd: S) -> f32x16<S> {
+        f32x16::splat(simd, 0.0)
+    }
+
+    #[inline(always)]
+    fn add_product(sum: f32x16<S>, input: f32, weights: &Lanes<f32>) -> f32x16<S> {
+        f32x16::load_array_ref(sum.simd, &weights.0).mul_add(input, sum)
+    }
+
+    #[inline(always)]
+    fn result(&self, sum: f32x16<S>, _: usize, bias: &Lanes<f32>) -> f32x16<S> {
+        sum + f32x16::load_array_ref(sum.simd, &bias.0)
+    }
+
+    fn panels(&self) -> &[Lanes<f32>] {
+        &self.bias
+    }
+}
