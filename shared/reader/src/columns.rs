@@ -1,6 +1,7 @@
 //! The headings of an item table, and the cells under them.
 
 use countersign_rules::page::Region;
+use countersign_rules::text::figures::heads_items;
 use countersign_rules::text::sheet::{Cell, TextRow};
 use countersign_rules::text::words::{Phrase, Term};
 
@@ -21,11 +22,7 @@ pub struct Columns(Vec<(Column, Region)>);
 impl Columns {
     /// Of a row that heads an item table.
     pub fn of(row: &TextRow) -> Option<Self> {
-        use Term::*;
-        let kinds = [&[Description, Code][..], &[Count], &[Price], &[Amount, Total, Net]];
-        let named = kinds.iter().filter(|terms| row.phrase.has_any(terms)).count();
-        let is_heading = named >= 2 && row.numerals.iter().all(|numeral| numeral.decimals == 0);
-        is_heading.then(|| Self(row.cells.iter().map(|cell| (column(&cell.phrase), cell.region)).collect()))
+        heads_items(row).then(|| Self(row.cells.iter().map(|cell| (column(&cell.phrase), cell.region)).collect()))
     }
 
     pub fn has(&self, column: Column) -> bool {

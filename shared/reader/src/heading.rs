@@ -39,12 +39,12 @@ pub fn read(survey: &Survey, total: Option<&Figure>, proposal: &mut Proposal) {
     proposal.currency = beside_total.or(signs.first()).map(|(span, _)| printed(span));
 }
 
-/// Of several with the same claim, the day that is printed most often, where it is clearest.
+/// Of several with the same claim, the day that stands without other words and is printed most often, where it is clearest.
 fn date(survey: &Survey) -> Option<&Dated> {
     let own = dating::own(&survey.dates);
     let first = own.iter().take(dating::MAX_COMPARED).rev().copied();
     first.max_by_key(|dated| {
         let prints = survey.dates.iter().filter(|other| other.date.shares_a_day(&dated.date)).count();
-        (prints, survey.sheet.confidence(&dated.span))
+        (!dated.is_worded, prints, survey.sheet.confidence(&dated.span))
     })
 }

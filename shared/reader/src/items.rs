@@ -3,7 +3,7 @@
 use countersign_rules::proposal::{Adjustment, AdjustmentKind, Line, Printed, Proposal};
 use countersign_rules::text::amount::Numeral;
 use countersign_rules::text::figures::{Figure, Role};
-use countersign_rules::text::sheet::Span;
+use countersign_rules::text::sheet::{Span, TextRow};
 use countersign_rules::text::survey::Survey;
 use countersign_rules::text::taxes;
 use countersign_rules::text::words::{Phrase, Term};
@@ -32,6 +32,13 @@ pub fn read(survey: &Survey, summary: &Summary, proposal: &mut Proposal) {
     for row in start..last_figure.map_or(start, |last| last + 1) {
         block.read_row(row);
     }
+    // What ends in a digit after the last item may be one more, misread.
+    let ends_in_digits = |row: &TextRow| {
+        row.cells.len() > 1
+            && row.cells.last().is_some_and(|cell| survey.sheet.text(&cell.span).matches(char::is_numeric).count() > 1)
+    };
+    let mut unread = survey.sheet.rows[last_figure.map_or(start, |last| last + 1).min(end)..end].iter();
+    block.is_plain &= !unread.any(|row| !row.exact && !row.phrase.has(Term::Count) && ends_in_digits(row));
     // A row without an amount may be a description, or an item whose amount was not read. Only the sum can tell.
     let is_confirmed = block.adds_up(summary, proposal);
     let is_legible = summary.is_legible(end..summary.total.map_or(end, Figure::row));
@@ -128,7 +135,8 @@ impl Block<'_> {
             && amount.role == Role::Unlabelled
             && row.cells.len() == 2
             && !amount.label.has(Term::Price)
-            && amount.value.scale() <= self.survey.notation.scale();
+            && amount.value.scale() <= self.survey.notation.scale()
+            && (amount.value.scale() > 0 || self.survey.notation.mark.is_none());
         self.is_plain &= amount.confidence >= SURE && (is_simple && line.description.is_some() || headed.is_some());
         self.lines.push((line, amount.value));
     }

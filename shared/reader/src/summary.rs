@@ -52,7 +52,14 @@ impl<'a> Summary<'a> {
     /// Whether every amount on these rows was read, and clearly. If not, their sum is no evidence either way.
     pub fn is_legible(&self, rows: Range<usize>) -> bool {
         let mut figures = rows.clone().flat_map(|row| self.survey.figures_in(row));
-        figures.all(|figure| figure.confidence >= LEGIBLE) && self.totals.unread(rows).is_none()
+        figures.all(|figure| !self.is_faint(figure)) && self.totals.unread(rows).is_none()
+    }
+
+    /// Beside a total that is faint itself, any figure may be the one that was read right.
+    fn is_faint(&self, figure: &Figure) -> bool {
+        let is_total = |other: &&Figure| self.total.is_none_or(|total| total.size() == other.size());
+        figure.confidence < LEGIBLE
+            && self.survey.figures.iter().filter(is_total).any(|print| print.confidence >= LEGIBLE)
     }
 
     fn printed(&self, figure: &Figure) -> Printed {
@@ -68,7 +75,17 @@ impl<'a> Summary<'a> {
         let sums = || self.steps.iter().filter(|figure| figure.is(roles) && !figure.value.is_zero());
         let leading = sums().find(|sum| self.total.is_some_and(|total| self.totals.leads_to(sum, total)));
         let is_whole = |sum: &&Figure| self.total.is_none_or(|total| self.is_legible(sum.row()..total.row()));
-        leading.or(sums().rfind(|sum| sum.label.is_plain()).filter(is_whole))
+        leading.or(sums().rfind(|sum| sum.label.is_plain()).filter(is_whole).filter(|sum| !self.is_part(sum)))
+    }
+
+    /// Whether it is the net amount of one rate, and comes to the total with those of the others and the taxes.
+    fn is_part(&self, sum: &Figure) -> bool {
+        let tax: Decimal = taxes::find(self.survey).each.iter().map(|tax| tax.amount.size()).sum();
+        let others =
+            self.steps.iter().filter(|f| f.is(&[Role::Net, Role::Subtotal, Role::TaxBase]) && f.span != sum.span);
+        let others: Vec<Decimal> = others.map(Figure::size).filter(|size| !size.is_zero()).collect();
+        let rest = self.total.map(|total| total.size() - tax - sum.size()).filter(|rest| !rest.is_zero());
+        rest.is_some_and(|rest| others.contains(&rest) || others.iter().sum::<Decimal>() == rest)
     }
 
     fn read_steps(&self, proposal: &mut Proposal) {
@@ -78,7 +95,11 @@ impl<'a> Summary<'a> {
         proposal.tip = self.last_step(Role::Tip).map(|figure| self.printed(figure));
         let rounding = self.last_step(Role::Rounding).filter(|by| self.total.is_none_or(|t| by.size() < t.size()));
         proposal.rounding = rounding.map(|figure| self.printed(figure));
-        let is_adjustment = |figure: &&Figure| figure.is(&[Role::Discount, Role::Charge, Role::Unlabelled]);
+        // Points and vouchers come off before the total.
+        let is_adjustment = |figure: &&Figure| {
+            figure.is(&[Role::Discount, Role::Charge, Role::Unlabelled])
+                || figure.is(&[Role::Aside, Role::Payment]) && figure.value < Decimal::ZERO
+        };
         let adjustments = self.steps.iter().filter(is_adjustment).filter(|figure| !figure.value.is_zero());
         proposal.adjustments = adjustments.map(|figure| adjustment(self.survey, figure)).collect();
     }
@@ -127,7 +148,14 @@ impl<'a> Summary<'a> {
         let leaves_rest =
             |paid: &&Figure| due.is_some_and(|due| paid.role == Role::Unlabelled && paid.size() + due.size() == owed);
         paid.extend(self.after.iter().find(leaves_rest).filter(|_| offered.is_empty()));
-        let is_faint = paid.iter().copied().chain(change).any(|figure| figure.confidence < LEGIBLE);
+        // A gift card or points, under a label that we do not know, can be the rest of a till's payment.
+        let rest = handed_over - paid.iter().map(|paid| paid.size()).sum::<Decimal>();
+        let tenders =
+            self.after.iter().take(MAX_STEPS).take_while(|figure| !figure.is(&[Role::Change, Role::TaxTable]));
+        let mut unknown = tenders.filter(|figure| figure.is(&[Role::Unlabelled, Role::Aside]));
+        let is_split = !paid.is_empty() && rest > Decimal::ZERO && self.survey.kind != Kind::Invoice;
+        paid.extend(unknown.find(|figure| is_split && figure.size() == rest));
+        let is_faint = paid.iter().copied().chain(change).any(|figure| self.is_faint(figure));
         if is_faint && paid.iter().map(|paid| paid.size()).sum::<Decimal>() != handed_over {
             paid.clear();
         }

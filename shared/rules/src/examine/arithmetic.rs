@@ -149,7 +149,11 @@ impl Check<'_, '_> {
         }
         let is_odd = |rounding: &Sum| {
             let in_fives = |amount: Decimal| (amount % (self.unit * Decimal::from(5))).is_zero();
-            self.cash_step.is_some() && !in_fives(total.value) && in_fives(total.value - rounding.value)
+            // A dead dot in the print head spoils one digit of every amount alike, and the sums still hold.
+            let is_finer = rounding.value.abs() > Decimal::from(50) && !(total.value % Decimal::ONE_HUNDRED).is_zero();
+            self.cash_step.is_some()
+                && (is_finer && self.unit == Decimal::ONE
+                    || !in_fives(total.value) && in_fives(total.value - rounding.value))
         };
         if let Some(rounding) = sums.rounding.filter(is_odd) {
             self.fail(

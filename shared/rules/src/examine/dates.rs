@@ -4,19 +4,14 @@ use std::collections::BTreeMap;
 
 use jiff::civil::{Date, Time};
 
-use super::Case;
+use super::{Case, date_doubts};
 use crate::document::Document;
-use crate::proposal::{Kind, Origin, Printed};
+use crate::proposal::{Origin, Printed};
 use crate::reason::Code;
 use crate::text::date::{self, Order, PrintedDate};
 use crate::text::dating::{self, Caption, Dated};
 use crate::text::locale::{Locale, single};
 use crate::text::time;
-
-/// No sum proves a date, so its weakest character must be this certain, in percent.
-const MIN_DATE_CONFIDENCE: u8 = 98;
-/// For the clearest print of a date that is printed more than once.
-const MIN_REPEATED_DATE_CONFIDENCE: u8 = 80;
 
 pub fn read(case: &mut Case, locale: &Locale, document: &mut Document) {
     let survey = case.survey;
@@ -82,69 +77,19 @@ fn issue_date(case: &mut Case, calendar: &Calendar) -> Vec<Date> {
     if let Some(day) = single(unmistakable.filter(|day| days.contains(day))) {
         days = vec![day];
     }
+    // So may a weekday, or a receipt number that holds the day with its year first.
+    let is_in_code = |day: &Date| sheet.rows.iter().any(|row| row.text.contains(&day.strftime("%Y%m%d").to_string()));
+    let is_borne_out = |day: &Date| shown.weekday.map_or_else(|| is_in_code(day), |weekday| weekday == day.weekday());
+    if let Some(day) = single(days.iter().copied().filter(is_borne_out)) {
+        days = vec![day];
+    }
     let (text, region) = (sheet.text(&shown.span), Some(sheet.region(&shown.span)));
     if days.len() > 1 {
         let readings: Vec<String> = days.iter().map(|day| day.strftime("%-d %B %Y").to_string()).collect();
         case.object(Code::AmbiguousDate, format!("\"{text}\" can be {}.", readings.join(" or ")), region);
     }
-    is_the_only_date(case, calendar, shown, &days);
+    date_doubts::check(case, calendar.locale, shown, &days);
     days
-}
-
-fn is_the_only_date(case: &mut Case, calendar: &Calendar, shown: &Dated, days: &[Date]) {
-    let (sheet, dates) = (&case.survey.sheet, &case.survey.dates);
-    let agrees = |dated: &&Dated| dated.date.readings.iter().any(|(_, day)| days.contains(day));
-    let (text, prints) = (sheet.text(&shown.span), dates.iter().filter(agrees).collect::<Vec<_>>());
-    // On a till receipt the date with a time may be that of a reprint.
-    let is_rival = |dated: &&Dated| {
-        dated.caption == shown.caption
-            || shown.caption == Caption::Dated && dated.caption == Caption::Bare && case.survey.kind == Kind::Receipt
-    };
-    let others: Vec<&Dated> = dates.iter().filter(is_rival).filter(|dated| !agrees(dated)).collect();
-    // A digit that is misread once is outvoted. Another day altogether is not.
-    let is_far = |dated: &&Dated| {
-        let is_timed = dated.caption >= Caption::Dated
-            && !sheet.rows[dated.span.row].times.is_empty()
-            && !sheet.rows[dated.span.row].exact;
-        let is_near = |day: &Date| {
-            days.iter().any(|own| strsim::hamming(&own.to_string(), &day.to_string()).is_ok_and(|digits| digits < 2))
-        };
-        is_timed && case.survey.kind == Kind::Receipt && !dated.date.readings.iter().any(|(_, day)| is_near(day))
-    };
-    if let Some(other) = others.first().copied().filter(|_| prints.len() <= others.len()).or(dates.iter().find(is_far))
-    {
-        let message =
-            format!("The date was read as \"{text}\", but the page also shows \"{}\".", sheet.text(&other.span));
-        return case.object(Code::LowConfidence, message, Some(sheet.region(&other.span)));
-    }
-    let clearest = prints.iter().map(|dated| sheet.confidence(&dated.span)).max().unwrap_or_default();
-    let is_certain = match prints.len() {
-        1 if shown.caption == Caption::InSentence => false,
-        _ if sheet.rows[shown.span.row].exact => true,
-        1 => clearest >= MIN_DATE_CONFIDENCE && !looks_misread(case, calendar, shown),
-        _ => clearest >= MIN_REPEATED_DATE_CONFIDENCE,
-    };
-    if !is_certain {
-        case.object(
-            Code::LowConfidence,
-            format!("The date \"{text}\" is not certain."),
-            Some(sheet.region(&shown.span)),
-        );
-    }
-}
-
-fn looks_misread(case: &Case, calendar: &Calendar, shown: &Dated) -> bool {
-    let sheet = &case.survey.sheet;
-    let (text, after) = (sheet.text(&shown.span), &sheet.rows[shown.span.row].text[shown.span.range.end..]);
-    let usual = calendar.locale.date_orders(&[], shown.date.separator, case.survey.notation.mark);
-    let has_long_year = text.len() > "16/03/26".len();
-    let is_usual = |(order, _): &(Order, Date)| usual.contains(order) || *order == Order::YearFirst && has_long_year;
-    let is_unusual = shown.date.separator.is_some() && !shown.twelve_hours && !shown.date.readings.iter().any(is_usual);
-    // In `1.04.26` the month is padded, so the day has lost a digit. In `16.03.20 6` the year has.
-    let lost_day = usual == [Order::DayFirst] && matches!(text.as_bytes(), [_, b'.' | b'/' | b'-', b'0', ..]);
-    let lost_year =
-        !has_long_year && text.ends_with("20") && matches!(after.as_bytes(), [b' ', b'0'..=b'9', b' ' | b'\t', ..]);
-    is_unusual || lost_day || lost_year
 }
 
 /// Of two readings, the first that is not before the document's date.

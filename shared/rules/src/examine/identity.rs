@@ -5,7 +5,7 @@ use crate::document::Document;
 use crate::names::{self, fold};
 use crate::proposal::{Kind, Origin, Printed};
 use crate::reason::Code;
-use crate::text::parties;
+use crate::text::naming;
 use crate::text::references::{self, Names};
 use crate::text::sheet::{Sheet, Span};
 
@@ -79,7 +79,7 @@ fn buyer(case: &mut Case) -> Option<String> {
                 && (is_name_at(sheet, buyer, &name.text)
                     || parties.buyer_cells.iter().any(|c| holds_name(sheet.text(c)))) =>
         {
-            let is_company = parties::has_legal_form(&name.text) && !parties::has_legal_form(sheet.text(buyer));
+            let is_company = naming::has_legal_form(&name.text) && !naming::has_legal_form(sheet.text(buyer));
             return Some(if is_company { text(name) } else { sheet.text(buyer).to_owned() });
         }
         Some(_) => false,

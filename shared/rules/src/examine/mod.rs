@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod attached;
+mod date_doubts;
 mod dates;
 mod en16931;
 mod figures;

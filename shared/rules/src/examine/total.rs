@@ -4,13 +4,18 @@ use rust_decimal::Decimal;
 
 use super::Case;
 use super::sums::{Sum, Sums};
+use crate::money::round;
 use crate::proposal::{Kind, Printed};
 use crate::reason::Code;
 use crate::text::figures::{Figure, Role};
 use crate::text::kinds;
 use crate::text::survey::Survey;
-use crate::text::totals::{Standing, Totals};
+use crate::text::totals::{COMMON_CASH_STEP, Standing, Totals};
 use crate::text::words::Term;
+
+/// How far above the total a pump prints the quantity and the price.
+const PUMP_ROWS: usize = 5;
+const MAX_FACTORS: usize = 6;
 
 /// The amount on the page that stands best as the proposed total.
 pub fn locate<'a>(survey: &'a Survey, size: Decimal) -> Option<(&'a Figure, Standing<'a>)> {
@@ -55,7 +60,7 @@ pub fn witness(case: &mut Case, sums: &Sums, is_proved: bool) {
         Standing::Unnamed => {
             case.object(
                 Code::LowConfidence,
-                format!("{value} was paid, but the page calls it only a subtotal."),
+                format!("{value} seems to be the total, but the page does not call it so."),
                 region,
             );
         }
@@ -83,13 +88,26 @@ fn sign(case: &mut Case, sums: &Sums, printed: &Printed, figure: &Figure) {
             .iter()
             .any(|f| f.label.has(Term::Refund) && f.size() == figure.size() && f.row() >= figure.row());
     let is_doubtful = match is_negative(figure) {
-        is_negative if survey.kind == Kind::CreditNote => !is_negative && kinds::is_headed_invoice(&survey.sheet),
+        // An exchange is headed "return" too, and its total is what the customer pays on top.
+        false if survey.kind == Kind::CreditNote => {
+            let is_taken_back = |f: &Figure| f.role == Role::Unlabelled && is_negative(f) && f.label.says_nothing();
+            let is_paid = |f: &Figure| {
+                f.role == Role::Change && !f.value.is_zero() || f.role == Role::Payment && f.value > figure.size()
+            };
+            let has_sold = others.clone().any(|f| f.role == Role::Unlabelled && f.value > figure.size());
+            kinds::is_headed_invoice(&survey.sheet)
+                || others.clone().any(is_paid)
+                || has_sold && others.any(is_taken_back)
+        }
+        true if survey.kind == Kind::CreditNote => false,
         // A speck or a leader can pass for a minus.
         true => {
             let is_repeated = others.clone().any(|f| f.value == figure.value);
             let is_part = others
                 .any(|f| f.is(&[Role::Total, Role::Subtotal, Role::Net, Role::Payment]) && f.value > figure.size());
-            !survey.sheet.rows[figure.row()].exact && !is_marked && (is_part || !is_repeated)
+            // A folio prints its payments in brackets.
+            let is_settlement = survey.figures.iter().any(|f| f.label == figure.label && f.value == figure.size());
+            !is_marked && (is_settlement || !survey.sheet.rows[figure.row()].exact && (is_part || !is_repeated))
         }
         false => {
             is_marked
@@ -116,7 +134,36 @@ fn is_legible(case: &mut Case, sums: &Sums, total: Sum, figure: &Figure, is_prov
     };
     let mut repeats = survey.figures.iter().filter(|other| other.row() != figure.row() && other.size() == value);
     let is_repeated = repeats.any(|other| !is_unit_price(other) && !other.is(&[Role::Discount, Role::Change]));
-    if !survey.sheet.rows[figure.row()].exact && (value.is_zero() || !(is_proved || is_repeated)) {
+    let is_proved = is_proved || is_repeated || is_cash_rounding(survey, figure) || is_product(survey, figure);
+    // Exact text leaves no doubt of the digits, but a sentence with "to pay" in it may be about something else.
+    let is_exact = survey.sheet.rows[figure.row()].exact;
+    if !is_exact && value.is_zero() || !is_proved && !(is_exact && figure.label.is_plain()) {
         case.object(Code::LowConfidence, format!("No other figure on the page proves the total of {value}."), region);
     }
+}
+
+/// Whether the sum just above comes to the total when it is rounded to five cents.
+fn is_cash_rounding(survey: &Survey, total: &Figure) -> bool {
+    let above = survey.figures.iter().rev().skip_while(|f| f.row() >= total.row()).take(2);
+    let mut sums = above.filter(|f| f.is(&[Role::Total, Role::Subtotal]));
+    let rounds =
+        survey.sheet.rows[total.row().saturating_sub(2)..=total.row()].iter().any(|row| row.phrase.has(Term::Rounding));
+    rounds && sums.any(|sum| round(sum.size() / COMMON_CASH_STEP, 0) * COMMON_CASH_STEP == total.size())
+}
+
+/// A pump prints only the litres, their price and the total.
+fn is_product(survey: &Survey, total: &Figure) -> bool {
+    let rows = &survey.sheet.rows[total.row().saturating_sub(PUMP_ROWS)..=total.row()];
+    let numerals =
+        rows.iter().flat_map(|row| &row.numerals).filter(|numeral| numeral.decimals >= 2 && !numeral.percent);
+    let factors: Vec<Decimal> = numerals
+        .map(|numeral| survey.notation.number_of(numeral))
+        .filter(|factor| *factor != total.size())
+        .take(MAX_FACTORS)
+        .collect();
+    let mut products = factors
+        .iter()
+        .enumerate()
+        .flat_map(|(at, one)| factors[at + 1..].iter().filter_map(|two| one.checked_mul(*two)));
+    products.any(|product| round(product, survey.notation.scale()) == total.size())
 }

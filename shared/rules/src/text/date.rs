@@ -3,15 +3,18 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
-use jiff::civil::Date;
+use jiff::civil::{Date, Weekday};
 use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
+use super::locale::single;
 use super::{pattern, table, words};
 
 const YEARS: RangeInclusive<i16> = 1990..=2049;
+/// A month's name of this length is still itself with two letters misread.
+const MIN_MISREAD_MONTH_CHARS: usize = 9;
 const BUDDHIST_ERA_OFFSET: i16 = 543;
-const ERAS: [(&str, i16); 4] = [("令和", 2018), ("平成", 1988), ("民國", 1911), ("民国", 1911)];
+const ERAS: [(&str, i16); 5] = [("令和", 2018), ("R", 2018), ("平成", 1988), ("民國", 1911), ("民国", 1911)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Order {
@@ -72,14 +75,17 @@ pub fn compact(text: &str) -> Option<PrintedDate> {
 
 type Form = (Regex, fn(&Captures) -> Vec<(Order, Option<Date>)>);
 
-static FORMS: LazyLock<[Form; 7]> = LazyLock::new(|| {
-    let (day, year, word) = ("([0-9]{1,2})", "((?:19|20|25)[0-9]{2}|[0-9]{2})", r"(\p{L}+)");
-    let mark = r" ?([./-]) ?";
-    let ordinal = "(?i:st|nd|rd|th|er|º|o)?";
+static FORMS: LazyLock<[Form; 9]> = LazyLock::new(|| {
+    let (day, year, word) =
+        ("([0-9]{1,2})", "((?:19|20|25)[0-9]{2}|[0-9]{2})", r"(\p{L}+|0[cCkK][tT]\p{L}*|N0[vV]\p{L}*|J[uU]1)");
+    let mark = r"(?: |,)?([./-]) ?";
+    let ordinal = "(?i:st|nd|rd|th|er|º|o)??";
     let era = "(令和|平成|民國|民国)? ?([0-9]{1,4})";
     [
         (pattern(&format!("{era} ?[年년] ?{day} ?[月월] ?{day} ?[日일]?")), east_asian),
         (pattern(&format!("((?:19|20)[0-9]{{2}}){mark}{day}{mark}{day}")), year_first),
+        (pattern(r"(?-u:\b)(20[0-9]{2})( )([01][0-9])( )([0-3][0-9])(?-u:\b)"), year_first),
+        (pattern(&format!(r"(?-u:\b)(R)([0-9]{{1,2}})\. ?{day}\. ?{day}")), east_asian),
         (pattern(&format!("{day}{mark}{day}{mark}{year}")), in_digits),
         (pattern(&format!(r"((?:19|20)[0-9]{{2}})(?:[./-] ?){word}[ ./-]+{day}")), year_month_day),
         (
@@ -106,6 +112,9 @@ pub fn find(text: &str) -> Vec<PrintedDate> {
             let stands_alone = !RUNS_IN.is_match(before)
                 && (!RUNS_ON.is_match(after) || GLUED_TIME.is_match(after) || parts[0].ends_with(['日', '일', ' ']))
                 && !is_in_dashed_code(text, &range)
+                && !opens_period(&parts[0], after)
+                && !shares_its_month(&parts[0], before, after)
+                && !is_in_spaced_code(&parts[0], before, after)
                 && dates.iter().all(|date| date.range.end <= range.start || range.end <= date.range.start);
             let readings: Vec<_> = read(&parts).into_iter().filter_map(|(order, day)| Some((order, day?))).collect();
             if stands_alone && !readings.is_empty() {
@@ -127,6 +136,35 @@ pub fn find(text: &str) -> Vec<PrintedDate> {
             && (date.separator != Some('.') || date.range.len() > next.range.len() + 1)
     });
     dates
+}
+
+/// In `Till 2 Mar 16, 2026` the year is not 2016. Without the comma, nothing says which number is the day.
+fn shares_its_month(date: &str, before: &str, after: &str) -> bool {
+    static YEAR: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^(?: ?['’][0-9]{2}|,? (?:19|20)[0-9]{2})(?:$|[^0-9:.,/-]|[.,] )"));
+    static DAY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[ \t#])[0-9]{1,2} $"));
+    let has_short_year = date.rsplit(|c: char| !c.is_ascii_digit()).next().is_some_and(|year| year.len() == 2);
+    match date.starts_with(char::is_alphabetic) {
+        true => {
+            DAY.is_match(before)
+                && !has_short_year
+                && !date.contains(',')
+                && date.matches(char::is_numeric).count() == 6
+        }
+        false => date.contains(char::is_alphabetic) && has_short_year && YEAR.is_match(after),
+    }
+}
+
+/// In `17 Aug - 19 Sep` the second day is no year.
+fn opens_period(date: &str, after: &str) -> bool {
+    let next = after.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    date.contains(" -") && month(next).is_some()
+}
+
+/// Three numbers with only spaces between are a date where they stand alone or with a time.
+fn is_in_spaced_code(date: &str, before: &str, after: &str) -> bool {
+    let is_alone = before.is_empty() && after.is_empty();
+    date.chars().all(|c| c.is_ascii_digit() || c == ' ') && !is_alone && !GLUED_TIME.is_match(after.trim_start())
 }
 
 /// As in `1-01-12-01-001303`.
@@ -187,18 +225,26 @@ fn day_of(year: &str, month: Option<i8>, day: &str) -> Option<Date> {
     Date::new(year, month?, day.parse().ok().filter(|_| day.len() <= 2)?).ok().filter(|_| YEARS.contains(&year))
 }
 
-static MONTHS: LazyLock<Vec<(String, i8)>> = LazyLock::new(|| {
-    let months = table(include_str!("tables/months.txt"));
-    let names = months.flat_map(|(_, number, names)| names.split(' ').map(move |name| (name, number)));
+static MONTHS: LazyLock<Vec<(String, i8)>> = LazyLock::new(|| numbered(include_str!("tables/months.txt")));
+
+/// The folded names in a table, each with the number of its line.
+fn numbered(source: &'static str) -> Vec<(String, i8)> {
+    let names = table(source).flat_map(|(_, number, names)| names.split(' ').map(move |name| (name, number)));
     names.filter_map(|(name, number)| Some((words::key(name), number.parse().ok()?))).collect()
-});
+}
 
 fn month(word: &str) -> Option<i8> {
-    let word = words::key(word);
+    let word = words::key(&word.replace('0', "o").replace('1', "l"));
     if let Some((_, number)) = MONTHS.iter().find(|(name, _)| *name == word) {
         return Some(*number);
     }
-    let mut started = MONTHS.iter().filter(|(name, _)| name.starts_with(&word)).map(|(_, number)| *number);
-    let first = started.next().filter(|_| word.chars().count() >= 3)?;
-    started.all(|number| number == first).then_some(first)
+    let is_misread = |name: &str| word.len() >= MIN_MISREAD_MONTH_CHARS && strsim::levenshtein(name, &word) <= 2;
+    let alike = MONTHS.iter().filter(|(name, _)| name.starts_with(&word) || is_misread(name));
+    single(alike.map(|(_, number)| *number)).filter(|_| word.chars().count() >= 3)
+}
+
+pub fn weekday(word: &str) -> Option<Weekday> {
+    static WEEKDAYS: LazyLock<Vec<(String, i8)>> = LazyLock::new(|| numbered(include_str!("tables/weekdays.txt")));
+    let word = words::key(word);
+    Weekday::from_monday_one_offset(WEEKDAYS.iter().find(|(name, _)| *name == word)?.1).ok()
 }

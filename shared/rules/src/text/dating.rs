@@ -1,10 +1,15 @@
 //! Which of a page's dates is its own, and which is the day to pay.
 
-use jiff::civil::Time;
+use std::sync::LazyLock;
 
-use super::date::PrintedDate;
+use jiff::civil::{Time, Weekday};
+use regex::Regex;
+
+use super::date::{self, PrintedDate};
 use super::sheet::{Sheet, Span};
 use super::words::{Phrase, Term};
+use super::{kinds, pattern};
+use crate::proposal::Kind;
 
 /// From the least likely to be the document's own date to the most likely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +34,9 @@ pub struct Dated {
     pub twelve_hours: bool,
     /// Like `7/8/2026`, with no leading zero.
     pub unpadded: bool,
+    /// Words that we do not know stand before it, and may say what it is the date of.
+    pub is_worded: bool,
+    pub weekday: Option<Weekday>,
 }
 
 /// Of dates with the same claim, only so many are weighed against each other.
@@ -36,7 +44,12 @@ pub const MAX_COMPARED: usize = 20;
 /// Longer than a weekday and a month.
 const SENTENCE_LETTERS: usize = 19;
 
-pub fn find(sheet: &Sheet) -> Vec<Dated> {
+/// The place before a letter's date: "Bonn, den".
+static PLACE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\p{Lu}[\p{L} ./-]{2,24}, (?:(?:den|am|le|el|il|dnia|dne|a) )?(?:\p{L}+ )?$"));
+
+pub fn find(sheet: &Sheet, kind: Kind) -> Vec<Dated> {
+    let is_letter = kinds::is_letter(sheet);
     let dates = sheet.rows.iter().enumerate().flat_map(|(row, text)| text.dates.iter().map(move |date| (row, date)));
     let dated = dates.map(|(row, date)| {
         let span = Span { row, range: date.range.clone() };
@@ -44,29 +57,84 @@ pub fn find(sheet: &Sheet) -> Vec<Dated> {
         let twelve_hours = text.times.iter().any(|(time, _)| text.text[time.clone()].contains(['M', 'm']));
         let parts: Vec<&str> = sheet.text(&span).split(['/', '-', '.']).collect();
         let unpadded = parts.iter().any(|part| part.len() == 1) && !parts.iter().any(|part| part.starts_with('0'));
-        Dated { caption: caption(sheet, &span, unpadded), span, date: date.clone(), twelve_hours, unpadded }
+        let (before, after) = (&text.text[..span.range.start], &text.text[span.range.end..]);
+        let weekday =
+            letters(before).next_back().and_then(date::weekday).or(letters(after).next().and_then(date::weekday));
+        let own_words =
+            letters(before.rsplit('\t').next().unwrap_or_default()).filter(|word| date::weekday(word).is_none());
+        let label = before
+            .trim_end()
+            .ends_with(':')
+            .then(|| Phrase::of(before.trim_end_matches([' ', '\t', ':']).rsplit('\t').next().unwrap_or_default()));
+        let is_worded = !label.unwrap_or_else(|| Phrase::of(&own_words.collect::<Vec<_>>().join(" "))).is_plain();
+        let caption = caption(sheet, &span, unpadded, is_letter);
+        Dated { caption, span, date: date.clone(), twelve_hours, unpadded, is_worded, weekday }
     });
-    dated.collect()
+    let mut dates: Vec<Dated> = dated.collect();
+    set_cited_dates_aside(sheet, kind, &mut dates);
+    dates
 }
 
-fn caption(sheet: &Sheet, span: &Span, unpadded: bool) -> Caption {
+fn letters(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+}
+
+/// A credit note gives the date of the invoice that it corrects, and a final invoice those of its instalments.
+fn set_cited_dates_aside(sheet: &Sheet, kind: Kind, dates: &mut [Dated]) {
+    let is_credit_note = kind == Kind::CreditNote;
+    let cites = |dated: &Dated| {
+        let (label, opening) = (sheet.caption(&dated.span), opening(sheet, &dated.span));
+        match label.has(Term::Date) {
+            true => is_credit_note && label.has(Term::Invoice) && !label.has(Term::CreditNote),
+            false => opening.has(Term::Invoice) && dated.caption == Caption::Issued,
+        }
+    };
+    let least = if is_credit_note { Caption::Bare } else { Caption::Dated };
+    let others = dates.iter().filter(|dated| dated.caption >= least && !cites(dated));
+    let latest = others.filter_map(|dated| dated.date.days(&[]).into_iter().min()).max();
+    for dated in dates.iter_mut().filter(|dated| dated.caption >= Caption::Dated && cites(dated)) {
+        let is_earlier = latest.is_some_and(|latest| dated.date.days(&[]).iter().any(|day| *day < latest));
+        dated.caption = match (is_credit_note, is_earlier) {
+            (true, _) if !sheet.caption(&dated.span).has(Term::Date) => Caption::InSentence,
+            (true, true) => Caption::Bare,
+            (false, true) => Caption::Dated,
+            (_, false) => dated.caption,
+        };
+    }
+}
+
+/// All that stands before a date in its cell.
+fn opening(sheet: &Sheet, span: &Span) -> Phrase {
+    let start = sheet.cell_of(span).map_or(0, |cell| cell.span.range.start);
+    Phrase::of(sheet.rows[span.row].text.get(start..span.range.start).unwrap_or_default())
+}
+
+fn caption(sheet: &Sheet, span: &Span, unpadded: bool, is_letter: bool) -> Caption {
     use Term::*;
     let row = &sheet.rows[span.row];
     let label = sheet.caption(span);
     let cell = sheet.cell_of(span).map(|cell| cell.span.range.clone()).unwrap_or_default();
-    let is_period = row.dates.iter().filter(|date| cell.contains(&date.range.start)).count() > 1;
-    let opening = Phrase::of(row.text.get(cell.start..span.range.start).unwrap_or_default());
     let whole = sheet.cell_of(span).map(|cell| cell.phrase.clone()).unwrap_or_default();
+    let has_two = row.dates.iter().filter(|date| cell.contains(&date.range.start)).count() > 1;
+    let has_the_time = matches!(&row.times[..], [(time, _)] if row.text.get(span.range.end..time.start).is_some_and(|gap| gap.len() < 3));
+    let is_period = has_two
+        && !whole.has(Time)
+        && !has_the_time
+        && !row.dates.windows(2).all(|pair| pair[0].readings == pair[1].readings && !row.times.is_empty());
+    let opening = opening(sheet, span);
     let titled = |phrase: &Phrase| phrase.has_any(&[Invoice, Receipt, CreditNote, Statement]) && phrase.is_plain();
     let is_other = |phrase: &Phrase| {
         phrase.has_any(&[Occasion, Previous, PurchaseOrder, DeliveryNote, Quote, Aside])
             || phrase.has(Refund) && !phrase.has(Date) && row.times.is_empty()
     };
-    let timed = !row.times.is_empty();
+    // A letter gives the times of flights and hires, each under a label of its own.
+    let timed = !row.times.is_empty() && (!is_letter || label.is_plain());
+    let is_placed = is_letter && PLACE.is_match(row.text.get(cell.start..span.range.start).unwrap_or_default());
     match () {
         () if label.has(Due) || opening.has(Due) && !label.has(Date) => Caption::Due,
         // Some countries number their invoices like dates.
-        () if is_number(sheet, span) => Caption::Other,
+        () if is_number(sheet, span) || label.has(Time) && !label.has(Date) && has_two => Caption::Other,
+        () if is_of_item(sheet, span) || is_of_printing(sheet, span) => Caption::Other,
         () if titled(&label) && label.has(Date) && !label.has(Previous) => Caption::Issued,
         () if is_period || is_other(&label) && (label.is_plain() || !timed) => Caption::Other,
         () if label.has_any(&[Order, Paid]) && label.is_plain() && !label.has(Invoice) && !timed => Caption::Bare,
@@ -77,13 +145,66 @@ fn caption(sheet: &Sheet, span: &Span, unpadded: bool) -> Caption {
         {
             Caption::Issued
         }
-        () if label.has(Date) && label.is_plain() || timed => Caption::Dated,
+        () if is_letter && label.has(Reference) && label.has(Number) => Caption::Bare,
+        () if is_letter && label.has_only(&[Date]) && is_of_other_document(sheet, span) => Caption::Bare,
+        () if unpadded
+            && row.dates.len() > 1
+            && span.range.len() < "1.3.2026".len()
+            && sheet.text(span).contains('.') =>
+        {
+            Caption::Other
+        }
+        () if label.has(Date) && label.is_plain() || timed || is_placed => Caption::Dated,
         // House numbers, telephone numbers and versions look like dates.
         () if whole.has_any(&[Street, Contact, Registration]) && !label.has(Date) => Caption::Other,
         () if unpadded && !sheet.text(span).contains('/') && span.range.len() < "1.3.2026".len() => Caption::Other,
+        () if is_letter && row.numerals.iter().any(|numeral| numeral.decimals == 2) && !whole.says_nothing() => {
+            Caption::InSentence
+        }
         () if whole.unknown_letters > SENTENCE_LETTERS || is_other(&opening) => Caption::InSentence,
         () => Caption::Bare,
     }
+}
+
+/// Hotels and lawyers date each line of their table.
+fn is_of_item(sheet: &Sheet, span: &Span) -> bool {
+    let region = sheet.region(span);
+    let is_dated_item = |row: usize| {
+        let Some(text) = sheet.rows.get(row).filter(|text| text.numerals.iter().any(|n| n.decimals == 2)) else {
+            return false;
+        };
+        let start = |date: &PrintedDate| sheet.region(&Span { row, range: date.range.clone() }).left;
+        text.times.is_empty()
+            && text.dates.first().is_some_and(|date| (start(date) - region.left).abs() < region.height())
+    };
+    let is_headed =
+        sheet.heading_over(span).is_some_and(|cell| sheet.rows[cell.span.row].phrase.has(Term::Description));
+    let mut near = (span.row.saturating_sub(2)..=span.row + 2).filter(|row| *row != span.row);
+    is_dated_item(span.row) && (is_headed || near.any(is_dated_item))
+}
+
+/// A browser puts the day of printing and the page's address on the first and last rows of each sheet.
+fn is_of_printing(sheet: &Sheet, span: &Span) -> bool {
+    let page = sheet.rows[span.row].region.page;
+    let first = sheet.rows.partition_point(|row| row.region.page < page);
+    let edges = [first, sheet.rows.partition_point(|row| row.region.page <= page) - 1];
+    let has_address = |row: &usize| sheet.rows[*row].cells.len() > 1 && sheet.rows[*row].text.contains("://");
+    edges.contains(&span.row) && edges.iter().any(has_address) && !sheet.caption(span).has(Term::Date)
+}
+
+/// Whether its label "date" follows the number of an order or a delivery note, and so belongs to that.
+fn is_of_other_document(sheet: &Sheet, span: &Span) -> bool {
+    use Term::*;
+    let row = &sheet.rows[span.row];
+    let label = match row.phrase.has(Date) {
+        true => row.cells.iter().rfind(|cell| cell.span.range.start <= span.range.start && cell.phrase.has(Date)),
+        false => sheet.heading_over(span),
+    };
+    let Some(label) = label else { return false };
+    let before = sheet.rows[label.span.row].cells.iter().filter(|cell| cell.span.range.end < label.span.range.start);
+    let before: Vec<&Phrase> = before.map(|cell| &cell.phrase).filter(|phrase| phrase.has_terms()).collect();
+    let is_other = before.last().is_some_and(|phrase| phrase.has_any(&[Order, PurchaseOrder, DeliveryNote]));
+    is_other && !before.iter().any(|phrase| phrase.has(Invoice))
 }
 
 /// Whether what looks like a date is called a number.

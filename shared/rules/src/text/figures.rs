@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::amount::{Notation, Numeral};
-use super::kinds;
+use super::placing;
 pub use super::roles::Role;
 use super::roles::{MAX_UNKNOWN_LETTERS, role_of};
 use super::sheet::{Sheet, Span, TextRow};
@@ -11,8 +11,6 @@ use super::words::{Phrase, Term};
 
 /// A tax table has a row for each rate, a second heading and a sum.
 const MAX_TAX_TABLE_ROWS: usize = 7;
-const MAX_INSTALMENTS: usize = 12;
-const MAX_SUGGESTIONS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -76,66 +74,8 @@ pub fn find(sheet: &Sheet, notation: Notation) -> Vec<Figure> {
         }
         figures.extend(in_row);
     }
-    set_suggestions_aside(sheet, &mut figures);
-    correct_by_place(&mut figures);
-    if kinds::is_letter(sheet) {
-        mark_instalments(&mut figures);
-    }
+    placing::correct(sheet, notation, &mut figures);
     figures
-}
-
-/// Tips that a bill suggests come as a choice of percentages, often each with the total that it would make.
-fn set_suggestions_aside(sheet: &Sheet, figures: &mut [Figure]) {
-    let has_percent = |row: &TextRow| row.numerals.iter().any(|numeral| numeral.percent);
-    let is_tip = |row: &&TextRow| row.phrase.has(Term::Tip);
-    for figure in figures.iter_mut().filter(|figure| figure.is(&[Role::Tip, Role::Total, Role::Unlabelled])) {
-        let near = &sheet.rows[figure.row().saturating_sub(MAX_SUGGESTIONS)..sheet.rows.len().min(figure.row() + 2)];
-        let is_offered = near.iter().filter(is_tip).any(|row| row.phrase.has(Term::Aside))
-            || near.iter().filter(is_tip).filter(|row| has_percent(row)).count() > 1;
-        if is_offered && has_percent(&sheet.rows[figure.row()]) {
-            figure.role = Role::Aside;
-        }
-    }
-}
-
-/// An invoice takes its discounts off before the tax. What comes off the total with tax was paid before.
-fn mark_instalments(figures: &mut [Figure]) {
-    let Some(tax) = figures.iter().position(|figure| figure.is(&[Role::Tax, Role::TaxTable])) else { return };
-    let is_sum = |figure: &Figure| figure.is(&[Role::Total, Role::Due]);
-    for at in tax + 2..figures.len() {
-        let follows_total = figures[at - 1].is(&[Role::Total, Role::Deposit]);
-        if figures[at].role == Role::Discount && follows_total && figures[at..].iter().take(MAX_INSTALMENTS).any(is_sum)
-        {
-            figures[at].role = Role::Deposit;
-        }
-    }
-}
-
-/// What a label cannot say: above the sums a half-known label is a product's name, a bare "amount" is
-/// a total only where nothing else is, and a "tax" nearly as large as the bill is its base.
-fn correct_by_place(figures: &mut [Figure]) {
-    let is_sum = |f: &&Figure| f.is(&[Role::Total, Role::Due, Role::Subtotal, Role::Net]);
-    let first_sum = figures.iter().filter(is_sum).find(|f| f.label.is_plain()).map_or(0, Figure::row);
-    let largest = figures.iter().filter(is_sum).map(Figure::size).max().unwrap_or(Decimal::MAX);
-    let is_outright = |f: &Figure| {
-        f.is(&[Role::Total, Role::Due]) && f.label.has_any(&[Term::Total, Term::Due, Term::Current, Term::Tax])
-    };
-    let has_outright = figures.iter().any(|f| is_outright(f) && f.label.is_plain() && !f.value.is_zero());
-    let mut adjusted_row = None;
-    for figure in figures {
-        let is_product = figure.row() < first_sum && !figure.label.is_plain();
-        let is_bare = !is_outright(figure) && !figure.label.has(Term::Gross) && has_outright;
-        figure.role = match figure.role {
-            Role::Tax if adjusted_row == Some(figure.row()) => Role::Unlabelled,
-            Role::Tax if figure.size() == largest && figure.label.position(&[Term::Total]) == Some(0) => Role::Total,
-            Role::Tax if figure.size() * Decimal::TWO > largest => Role::TaxBase,
-            Role::Total if is_bare => Role::Unlabelled,
-            Role::Discount | Role::Tax | Role::TaxTable | Role::Total | Role::Previous | Role::Subtotal => figure.role,
-            _ if is_product => Role::Unlabelled,
-            role => role,
-        };
-        adjusted_row = figure.is(&[Role::Discount, Role::Charge]).then_some(figure.row()).or(adjusted_row);
-    }
 }
 
 fn is_amount(row: &TextRow, numeral: &Numeral, notation: Notation, whole: bool) -> bool {
@@ -160,7 +100,19 @@ fn is_amount(row: &TextRow, numeral: &Numeral, notation: Notation, whole: bool) 
         || after.starts_with(".-")
 }
 
-fn heads_tax_table(heading: &Phrase) -> bool {
+/// Whether a row names the columns of an item table.
+pub fn heads_items(row: &TextRow) -> bool {
+    use Term::*;
+    let kinds = [&[Description, Code][..], &[Count], &[Price], &[Amount, Total, Net]];
+    let named = kinds.iter().filter(|terms| row.phrase.has_any(terms)).count();
+    // A table of taxes has a code, a rate and an amount too.
+    let is_of_taxes = row.phrase.has_any(&[Taxable, Summary])
+        && row.phrase.has_any(&[Tax, Taxable])
+        && !row.phrase.has_any(&[Description, Count]);
+    named >= 2 && !is_of_taxes && row.numerals.iter().all(|numeral| numeral.decimals == 0)
+}
+
+pub(super) fn heads_tax_table(heading: &Phrase) -> bool {
     use Term::*;
     heading.has(Tax)
         && heading.has_any(&[Summary, Amount, Net, Gross, Taxable, Untaxed])
@@ -177,7 +129,8 @@ fn label_row(sheet: &Sheet, index: usize, amounts: &[Vec<&Numeral>], notation: N
         let before = sheet.rows[index].text.get(from..span.range.start).unwrap_or_default();
         let mut label = label_before(before, sheet.rows[index].exact);
         if label.says_nothing() {
-            let inherited = figures.last().filter(|_| sheet.rows[index].phrase.has_terms());
+            let inherited =
+                figures.last().filter(|last| last.label.has_terms() && sheet.rows[index].phrase.has_terms());
             let other = inherited.map(|previous| previous.label.clone()).or_else(|| label_above(sheet, &span, amounts));
             label = other.unwrap_or(label);
         }
@@ -201,13 +154,18 @@ fn label_row(sheet: &Sheet, index: usize, amounts: &[Vec<&Numeral>], notation: N
 /// Text further left, across a gap, belongs to the label only where it is made of label words.
 fn label_before(text: &str, exact: bool) -> Phrase {
     let mut label = Phrase::default();
+    let is_after_headings = text.split('\t').filter(|cell| cell.matches(char::is_alphabetic).count() > 2).count() > 2;
     let starts = text.rmatch_indices('\t').map(|(at, _)| at).chain([0]);
     for start in starts {
         let wider = Phrase::of(&text[start..]);
         let adds_unknown = wider.unknown_letters > label.unknown_letters && !wider.is_plain();
+        // The headings of a table of taxes may stand beside the sums.
+        let is_other_table = wider.has(Term::Summary) || is_after_headings;
         let has_own_value =
             text[start..].trim_start().split('\t').next().is_some_and(|cell| cell.ends_with(char::is_numeric));
-        if role_of(&label) != Role::Unlabelled && (adds_unknown || has_own_value || exact && label.has(Term::Total)) {
+        if role_of(&label) != Role::Unlabelled
+            && (adds_unknown || has_own_value || is_other_table || exact && label.has(Term::Total))
+        {
             break;
         }
         label = wider;
@@ -219,7 +177,10 @@ fn label_before(text: &str, exact: bool) -> Phrase {
 fn label_above(sheet: &Sheet, span: &Span, amounts: &[Vec<&Numeral>]) -> Option<Phrase> {
     let above = span.row.checked_sub(1).filter(|above| amounts[*above].is_empty())?;
     let heading = &sheet.rows[above];
-    if heading.phrase.has_any(&[Term::Description, Term::Count, Term::Price]) && !heading.phrase.has(Term::Summary) {
+    let is_of_items = heading.phrase.has_any(&[Term::Description, Term::Count, Term::Price]);
+    if is_of_items && !heading.phrase.has(Term::Summary)
+        || heads_items(heading) && heading.phrase.has(Term::Description)
+    {
         return None;
     }
     let alone = match &heading.cells[..] {
@@ -233,6 +194,7 @@ fn label_above(sheet: &Sheet, span: &Span, amounts: &[Vec<&Numeral>]) -> Option<
 /// Of several amounts after one label, a total is the largest and anything else the last.
 fn keep_one_role(row: &mut [Figure]) {
     let sums = row.iter().all(|figure| figure.is(&[Role::Total, Role::Subtotal, Role::Due]));
-    let kept = if sums { (0..row.len()).max_by_key(|at| row[*at].size()) } else { row.len().checked_sub(1) };
+    let kept =
+        if sums { (0..row.len()).max_by_key(|at| (row[*at].size(), row[*at].value)) } else { row.len().checked_sub(1) };
     row.iter_mut().enumerate().filter(|(at, _)| Some(*at) != kept).for_each(|(_, f)| f.role = Role::Unlabelled);
 }

@@ -39,18 +39,24 @@ pub fn is_letter(sheet: &Sheet) -> bool {
 /// The kind, with the title that gives it where there is one.
 pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     let mut titles: Vec<(&Cell, Kind, bool)> = sheet.cells().filter_map(|cell| title(sheet, cell)).collect();
-    let billed = titles.iter().any(|(_, kind, _)| matches!(kind, Kind::Invoice | Kind::Receipt | Kind::CreditNote));
+    let mut bills =
+        titles.iter().filter(|(_, kind, _)| matches!(kind, Kind::Invoice | Kind::Receipt | Kind::CreditNote));
+    let (billed, is_headed_bill) = (bills.clone().next().is_some(), bills.any(|(_, _, bare)| *bare));
+    let heads_figures = |cell: &Cell| figures.first().is_none_or(|first| first.row() > cell.span.row);
     let is_letter = is_letter(sheet);
     let has = |roles: &[Role]| figures.iter().any(|figure| figure.is(roles));
     let has_own_charges =
         has(&[Role::Tax]) && (has(&[Role::Subtotal, Role::Net]) || figures.iter().any(|f| f.label.has(Term::Current)));
     // An invoice cites delivery notes, quotes and orders by number, and a receipt may be paid with a credit note.
     titles.retain(|(cell, kind, bare)| match kind {
+        // A remittance advice lists invoices by number, and an invoice may end in one to tear off.
+        Kind::Other if cell.phrase.has(Term::OtherDocument) && heads_figures(cell) => *bare && !is_headed_bill,
         Kind::Other => *bare && !billed,
         Kind::DeliveryNote | Kind::Quote if !is_letter && has(&[Role::Change]) => false,
         // Carriers and utilities call their bills statements.
         Kind::Statement if has_own_charges => false,
         Kind::DeliveryNote | Kind::Quote | Kind::Statement => *bare || !billed,
+        Kind::CreditNote if is_for_both(sheet, cell) && has(&[Role::Due]) => false,
         Kind::CreditNote => figures.binary_search_by_key(&cell.span.row, Figure::row).is_err(),
         _ => true,
     });
@@ -130,7 +136,18 @@ fn title<'a>(sheet: &Sheet, cell: &'a Cell) -> Option<(&'a Cell, Kind, bool)> {
 
 /// Whether a heading calls the page an invoice. One that only cites a credit note is no refund.
 pub fn is_headed_invoice(sheet: &Sheet) -> bool {
-    sheet.cells().filter_map(|cell| title(sheet, cell)).any(|(_, kind, bare)| bare && kind == Kind::Invoice)
+    let mut titles = sheet.cells().filter_map(|cell| title(sheet, cell));
+    titles.any(|(cell, kind, bare)| bare && (kind == Kind::Invoice || is_for_both(sheet, cell)))
+}
+
+/// A form headed "invoice / credit note" is either.
+fn is_for_both(sheet: &Sheet, title: &Cell) -> bool {
+    sheet
+        .text(&title.span)
+        .split('/')
+        .map(Phrase::of)
+        .any(|part| part.has(Term::Invoice) && !part.has(Term::CreditNote))
+        && sheet.text(&title.span).contains('/')
 }
 
 /// A row that says no more than "refund".

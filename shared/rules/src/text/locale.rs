@@ -7,7 +7,8 @@ use super::date::Order;
 use super::dating::Dated;
 use super::parties::Parties;
 use super::places;
-use super::sheet::{Sheet, Span, TextRow};
+use super::roles::{Role, role_of};
+use super::sheet::{Cell, Sheet, Span, TextRow};
 use super::words::Term;
 use crate::country::Country;
 use crate::money::Currency;
@@ -46,7 +47,11 @@ impl Locale {
             }
             [&mut sellers, &mut addresses, &mut buyers].into_iter().for_each(|text| text.push('\n'));
         }
-        let clear = signs.iter().filter(|(_, sign)| sign.currencies.len() == 1);
+        // A code in passing, such as CNY for the Chinese New Year, does not place the seller.
+        let is_used = |span: &Span| {
+            is_priced(&sheet.rows[span.row]) || sheet.cell_of(span).is_some_and(|cell| cell.phrase.is_plain())
+        };
+        let clear = signs.iter().filter(|(span, sign)| sign.currencies.len() == 1 && is_used(span));
         let mut currencies: BTreeSet<Currency> = clear.flat_map(|(_, sign)| sign.currencies.clone()).collect();
         currencies.retain(|currency| !is_outnumbered(&signs, *currency));
         Self {
@@ -92,7 +97,7 @@ impl Locale {
             }
             Some(only) if local.is_empty() && (self.exact || !beside.is_empty() || count(&only) > 1) => named,
             Some(_) if local.is_empty() => BTreeSet::new(),
-            Some(only) if self.exact || spelt_out || count(&only) >= SURE_SIGN_COUNT => named,
+            Some(only) if self.exact || spelt_out || count(&only) >= SURE_SIGN_COUNT && !beside.is_empty() => named,
             Some(_) => named.union(&local).copied().collect(),
             None if named.is_empty() && !signed_and_local.is_empty() => signed_and_local,
             // Some tills print `$` for any currency on a few rows.
@@ -151,7 +156,9 @@ fn signs(sheet: &Sheet) -> Vec<(Span, &'static Sign)> {
             let span = Span { row: index, range: range.clone() };
             let is_symbol = !sign.text.contains(|c: char| c.is_ascii_alphabetic());
             let beside = |numeral: &super::amount::Numeral| {
-                (numeral.decimals >= 2 || is_symbol || row.phrase.has_terms() && row.phrase.is_plain())
+                (numeral.decimals >= 2
+                    || is_symbol
+                    || role_of(&row.phrase) != Role::Unlabelled && row.phrase.is_plain())
                     && row.sign_beside(&numeral.range).is_some_and(|(at, _)| at == range)
             };
             let in_label = row.text[..range.start].ends_with('(') && row.text[range.end..].starts_with(')');
@@ -159,7 +166,22 @@ fn signs(sheet: &Sheet) -> Vec<(Span, &'static Sign)> {
             // On a scan, a lone symbol may be a speck.
             let needs_amount =
                 sign.needs_amount || !row.exact && sign.text.chars().count() == 1 && !row.phrase.has_terms();
-            if !needs_amount || in_label || !ends_weekdays && row.numerals.iter().any(beside) {
+            // Addresses and permits have abbreviations that are also codes.
+            let in_code = |cell: &Cell| {
+                sheet.text(&cell.span).contains(char::is_numeric) && !cell.phrase.has_any(&[Term::Total, Term::Aside])
+            };
+            let is_abbreviation = !is_symbol
+                && !row.exact
+                && row.numerals.iter().all(|n| n.decimals == 0)
+                && sheet.cell_of(&span).is_some_and(in_code);
+            // A slashed zero is read as `€`.
+            let (before, after) = (&row.text[..range.start], &row.text[range.end..]);
+            let lacks_digit = row.numerals.iter().any(|n| n.range.end == range.start && n.decimals == 1);
+            let is_in_number = before.ends_with(char::is_numeric) && after.starts_with(char::is_numeric);
+            if !row.exact && sign.text == "€" && sheet.mark.is_some() && (lacks_digit || is_in_number) {
+                continue;
+            }
+            if !needs_amount && !is_abbreviation || in_label || !ends_weekdays && row.numerals.iter().any(beside) {
                 signs.push((span, *sign));
             }
         }

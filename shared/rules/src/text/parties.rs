@@ -1,42 +1,13 @@
 //! Who issued a document, and to whom.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::figures::Figure;
-use super::pattern;
-use super::sheet::{Cell, Sheet, Span, TextRow};
-use super::words::{self, Phrase, Term};
-use crate::names::{self, fold};
+use super::naming::{POSTAL, has_legal_form, name_of};
+use super::sellers::{self, LETTERHEAD_ROWS, MAX_NAMES};
+use super::sheet::{Cell, Sheet, Span};
+use super::words::{Phrase, Term};
+use crate::names;
 
 const MAX_BLOCK_ROWS: usize = 8;
-const LETTERHEAD_ROWS: usize = 12;
-const MAX_NAME_CHARS: usize = 70;
-const MIN_SHARED_OPENING: usize = 5;
-const MAX_NAMES: usize = 40;
-
-static POSTAL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:^|[ ,-])[0-9]{4,6}(?:$|[ ,.-])|[A-Z][0-9][0-9A-Z]? ?[0-9][A-Z][0-9A-Z]|〒"));
-/// Languages that join the word for a street to its name.
-static STREET_AND_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)(?:str\.?|straße|strasse|gasse|weg|platz|allee|straat|laan|plein|gatan|vägen|gata|gade|vej|veien|katu) ?[0-9]",
-    )
-});
-static DOMAIN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i-u)(?:(?:www\.|@|://)(?:www\.)?([a-z0-9-]{3,})\.[a-z]|([a-z0-9-]{3,})\.(?:com|co|net|de|fr|nl|es|it|ch|at)\b)",
-    )
-});
-/// What follows a name on its row: an address, a registration number, a branch.
-static AFTER_NAME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r" ?[(（][^)]*[0-9]{3}| ?[·•|●] | [-–] |, ?[^,]*[0-9]| ?#[0-9]| [A-Z]{0,2}[0-9]{5}"));
-static BEFORE_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)^(?:.*(?:welcome to|shopping (?:at|with)|dining (?:at|with)|choosing|visiting|willkommen bei|bienvenue chez|own(?:ed)? by:?|operated by:?|sold by|dimiliki oleh) )?[*=~ :-]*",
-    )
-});
 
 #[derive(Clone, Debug, Default)]
 pub struct Parties {
@@ -57,7 +28,8 @@ impl Parties {
         }
         let labelled = blocks(sheet, &[Term::Seller]).filter(|_| is_letter);
         parties.sellers = labelled.filter_map(|(heading, block)| name_in(sheet, heading, &block)).collect();
-        parties.sellers.extend(parties.names_by_merit(sheet, figures));
+        let unlabelled = sellers::by_merit(sheet, figures, &parties, is_letter);
+        parties.sellers.extend(unlabelled);
         if is_letter && parties.buyer.is_none() {
             parties.take_addressee(sheet, figures);
         }
@@ -68,61 +40,6 @@ impl Parties {
 
     pub fn is_buyers(&self, span: &Span) -> bool {
         self.buyer_cells.iter().any(|cell| cell.row == span.row && cell.range.contains(&span.range.start))
-    }
-
-    fn names_by_merit(&self, sheet: &Sheet, figures: &[Figure]) -> Vec<Span> {
-        let domains = sheet.rows.iter().flat_map(|row| {
-            DOMAIN.captures_iter(&row.text).filter_map(|found| Some(fold(found.get(1).or(found.get(2))?.as_str())))
-        });
-        let domains: Vec<String> = domains.take(MAX_NAMES).collect();
-        let has_figure = |row: usize| figures.binary_search_by_key(&row, Figure::row).is_ok();
-        let cells = sheet.cells().filter(|cell| !self.is_buyers(&cell.span));
-        let cells = cells.filter(|cell| !has_figure(cell.span.row) || cell.span.row < 2);
-        let found = cells.filter_map(|cell| name_of(sheet, &cell.span)).filter(|name| {
-            let key = names::vendor_key(sheet.text(name));
-            name.row < LETTERHEAD_ROWS || has_legal_form(sheet.text(name)) || domains.contains(&key)
-        });
-        let found: Vec<Span> = found.take(MAX_NAMES).collect();
-        let tallest = found.iter().map(|name| sheet.region(name).height()).max().unwrap_or_default().max(1);
-        let first_address = sheet.rows.iter().position(|row| is_address(&row.text, &row.phrase));
-        let folded: Vec<(&TextRow, String)> = sheet.rows.iter().map(|row| (row, fold(&row.text))).collect();
-        let merit = |place: usize, name: &Span| {
-            let (text, key) = (sheet.text(name), names::vendor_key(sheet.text(name)));
-            let in_head = name.row < LETTERHEAD_ROWS;
-            let on_web = domains.iter().any(|domain| {
-                key.len() > 2 && (key.contains(domain) || domain.contains(&key) || opens_alike(domain, &key))
-            });
-            let repeats = |row: &(&TextRow, String)| {
-                key.len() > 3 && row.1.contains(&key) && row.0.region != sheet.rows[name.row].region
-            };
-            let (in_address, repeated): (Vec<_>, Vec<_>) = folded
-                .iter()
-                .filter(|row| repeats(row))
-                .partition(|(row, _)| is_address(&row.text, &row.phrase) && !row.phrase.has(Term::LegalForm));
-            let merits = [
-                (has_legal_form(text), if in_head { 12 } else { 5 }),
-                (Phrase::of(text).has(Term::Trade), 2),
-                (sheet.rows.get(name.row + 1).is_some_and(follows_a_name), 2),
-                (on_web, 4),
-                (domains.contains(&key), 2),
-                (!repeated.is_empty(), 3),
-                (in_address.is_empty(), 2),
-                (in_head, 3),
-                (in_head && first_address.is_none_or(|address| name.row <= address), 3),
-                (place == 0, 3),
-                (place == 1, 1),
-                (sheet.region(name).height() * 10 >= tallest * 9, 2),
-                (sheet.confidence(name) >= 70, 3),
-                (text.contains(' '), 2),
-                (sheet.rows.get(name.row + 1).is_some_and(|next| next.text.starts_with('(')), 2),
-                (key.len() > 3, 3),
-                (text.contains(char::is_uppercase) || text.contains(words::is_unspaced), 3),
-            ];
-            merits.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<u32>()
-        };
-        let mut ranked: Vec<(usize, &Span)> = found.iter().enumerate().collect();
-        ranked.sort_by_cached_key(|(place, name)| std::cmp::Reverse(merit(*place, name)));
-        ranked.into_iter().map(|(_, name)| name.clone()).collect()
     }
 
     /// A letter's address window has no heading: it is another company's name over an address.
@@ -156,7 +73,7 @@ fn blocks<'a>(sheet: &'a Sheet, terms: &'a [Term]) -> impl Iterator<Item = (&'a 
 }
 
 /// The cells in line under `first`, up to a gap, with the values beside those that are captions.
-fn block_under<'a>(sheet: &'a Sheet, first: &'a Cell) -> Vec<&'a Cell> {
+pub(super) fn block_under<'a>(sheet: &'a Sheet, first: &'a Cell) -> Vec<&'a Cell> {
     let height = first.region.height().max(1);
     let (mut block, mut bottom) = (Vec::new(), first.region.bottom);
     let mut edges = vec![first.region.left];
@@ -199,68 +116,4 @@ fn name_in(sheet: &Sheet, heading: &Cell, block: &[&Cell]) -> Option<Span> {
     let mut spans =
         cells.filter_map(|cell| after_colon(cell).or((cell.span != heading.span).then(|| cell.span.clone())));
     spans.find_map(|span| name_of(sheet, &span))
-}
-
-pub fn has_legal_form(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let whole = Phrase::of(&name);
-    let words: Vec<&str> = name.split(' ').collect();
-    let ending = Phrase::of(&words[words.len().saturating_sub(3).max(1).min(words.len())..].join(" "));
-    let opening =
-        Phrase::of(words.first().filter(|word| !word.contains(|c: char| c.is_numeric() || c == ',')).unwrap_or(&""));
-    (ending.has(Term::LegalForm) || opening.has(Term::LegalForm))
-        && (whole.unknown_letters > 0 || whole.has_any(&[Term::Seller, Term::Trade]))
-}
-
-fn opens_alike(one: &str, other: &str) -> bool {
-    one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count() >= MIN_SHARED_OPENING
-}
-
-fn follows_a_name(row: &TextRow) -> bool {
-    is_address(&row.text, &row.phrase) || row.phrase.has(Term::Registration) || row.text.starts_with('(')
-}
-
-fn is_address(text: &str, phrase: &Phrase) -> bool {
-    let numbered = text.contains(|c: char| c.is_ascii_digit());
-    STREET_AND_NUMBER.is_match(text)
-        || phrase.has(Term::Street) && (numbered || text.contains(','))
-        || POSTAL.is_match(text) && phrase.unknown_letters > 3
-}
-
-/// The part of a cell that reads as a name, if any.
-fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
-    let cell = sheet.text(span);
-    let start = BEFORE_NAME.find(cell).map_or(0, |before| before.end());
-    let end = AFTER_NAME.find_at(cell, start).map_or(cell.len(), |after| after.start());
-    let mut commas = cell[start..end].match_indices(", ").map(|(at, _)| start + at);
-    let end =
-        commas.find(|comma| has_legal_form(&cell[start..*comma]) && !has_legal_form(&cell[*comma..end])).unwrap_or(end);
-    let text = cell[start..end].trim_end_matches([' ', '*', '=', '~', '-', ',', '!']);
-    let range = span.range.start + start..span.range.start + start + text.len();
-    let is_town = cell[end..].starts_with(',') && cell[end..].len() <= ", OH 45402".len() && POSTAL.is_match(cell);
-    let is_name = is_wording(text)
-        && !sheet.rows[span.row].in_date_or_time(&range)
-        && (has_legal_form(text) || !is_town && !is_other_heading(text, span.row));
-    is_name.then_some(Span { row: span.row, range })
-}
-
-fn is_wording(text: &str) -> bool {
-    let (letters, digits) = (text.matches(char::is_alphabetic).count(), text.matches(char::is_numeric).count());
-    (2..=MAX_NAME_CHARS).contains(&letters)
-        && digits * 2 < letters
-        && !text.contains([':', '@'])
-        && !text.to_ascii_lowercase().contains("www")
-}
-
-/// A label, an address or a greeting.
-fn is_other_heading(text: &str, row: usize) -> bool {
-    use Term::*;
-    let (phrase, opening) = (Phrase::of(text), Phrase::of(text.split(' ').next().unwrap_or_default()));
-    phrase.unknown_letters < if phrase.has(Trade) { 1 } else { 2 }
-        || phrase.has_any(&[Greeting, Invoice, Receipt, Registration, Date, CreditNote, CardSlip])
-        || phrase.has(Total) && row > 0
-        || opening.has_any(&[Street, Till, Tax]) && row > 0
-        || is_address(text, &phrase)
-        || text.contains(',') && text.matches(char::is_numeric).count() > 3
-        || text.contains(char::is_numeric) && phrase.has_any(&[Contact, Till, Number])
 }

@@ -3,8 +3,10 @@
 use rust_decimal::Decimal;
 
 use super::figures::{Figure, Role};
+use super::words::Term;
 
 const MAX_PAYMENTS: usize = 7;
+const MAX_TOTALS: usize = 40;
 
 /// What the payments come to, after change, in each way of reading them.
 pub fn settlements(figures: &[Figure]) -> Vec<Decimal> {
@@ -25,5 +27,62 @@ pub fn settlements(figures: &[Figure]) -> Vec<Decimal> {
         (Some(change), _) => paid.iter().map(|paid| paid - change).collect(),
         (None, Some(balance)) => paid.iter().flat_map(|paid| [paid - balance.size(), paid + balance.size()]).collect(),
         (None, None) => paid,
+    }
+}
+
+/// The labels around a payment mean little without the amounts: "return" and "chg" can be change, and "charge" a card.
+pub fn correct(figures: &mut [Figure]) {
+    let is_total = |figure: &&Figure| figure.is(&[Role::Total, Role::Due, Role::Net]);
+    let totals: Vec<(usize, Decimal)> =
+        figures.iter().filter(is_total).map(|f| (f.row(), f.size())).take(MAX_TOTALS).collect();
+    for at in 1..figures.len() {
+        let (before, figure) = (&figures[at - 1], &figures[at]);
+        let is_total = |size: Decimal| totals.iter().any(|(row, total)| *row < figure.row() && *total == size);
+        let may_be_change = match figure.role {
+            Role::Payment => {
+                figure.label.has(Term::Refund) || figure.value < Decimal::ZERO && before.value > Decimal::ZERO
+            }
+            Role::Charge => figure.label.has_only(&[Term::Charge]) && figure.label.is_plain(),
+            role => role == Role::Unlabelled && before.label.has(Term::Cash),
+        };
+        let is_paid_back = !before.label.has(Term::Card) || figure.label.has(Term::Refund);
+        let is_handed_over = before.role == Role::Payment && is_paid_back && before.row() < figure.row();
+        let is_returned = figure.label.has(Term::Refund)
+            && figures[..at].iter().rev().take(MAX_TOTALS).any(|f| f.size() + figure.size() == before.size());
+        let is_withdrawn =
+            figure.role == Role::Payment && before.label.has(Term::Refund) && is_total(figure.size() - before.size());
+        if is_withdrawn {
+            figures[at - 1].role = Role::Change;
+        } else if may_be_change && is_handed_over && (is_total(before.size() - figure.size()) || is_returned) {
+            figures[at].role = Role::Change;
+        } else if figure.role == Role::Charge && before.role == Role::Total && before.size() == figure.size() {
+            figures[at].role = Role::Payment;
+        }
+    }
+    find_total(figures);
+}
+
+/// "Total payment" is the total where it is then paid.
+fn find_total(figures: &mut [Figure]) {
+    let has_total = figures.iter().any(|figure| figure.is(&[Role::Total, Role::Due]) && !figure.value.is_zero());
+    if let Some(at) = figures.iter().position(|figure| figure.role == Role::Payment).filter(|_| !has_total) {
+        let label = &figures[at].label;
+        let is_sum =
+            label.has_any(&[Term::Total, Term::Amount, Term::Net]) && !label.has_any(&[Term::Cash, Term::Card]);
+        let is_paid_again = figures[at + 1..].iter().any(|figure| figure.role == Role::Payment);
+        if is_sum && is_paid_again && settlements(&figures[at + 1..]).contains(&figures[at].size()) {
+            figures[at].role = Role::Total;
+            return;
+        }
+        // "5 items total" and "total fee" are sums of a part, unless they are all that was paid.
+        let settled = settlements(figures);
+        let is_whole = |figure: &&mut Figure| {
+            let is_called_so =
+                figure.label.has_any(&[Term::Total, Term::Including]) && !figure.label.has(Term::Subtotal);
+            figure.is(&[Role::Subtotal, Role::Charge, Role::TaxBase]) && is_called_so && figure.label.is_plain()
+        };
+        if let Some(sum) = figures[..at].iter_mut().rfind(is_whole).filter(|sum| settled.contains(&sum.size())) {
+            sum.role = Role::Total;
+        }
     }
 }

@@ -47,6 +47,13 @@ pub fn role_of(label: &Phrase) -> Role {
         () if label.has(Rounding) => Role::Total,
         () if label.has(Untaxed) => Role::Net,
         () if label.has(Taxable) => Role::TaxBase,
+        () if label.has(Tax)
+            && label.position(&[Discount]) > label.position(&[Tax])
+            && !is_sum
+            && !label.has(After) =>
+        {
+            Role::Discount
+        }
         () if label.has(Tax) => role_beside_tax(label),
         () if label.has(Subtotal) => Role::Subtotal,
         () if qualifies_sum && label.has(Excluding) => Role::Subtotal,
@@ -73,6 +80,7 @@ fn role_beside_tax(label: &Phrase) -> Role {
     match () {
         () if label.has(Excluding) => Role::Net,
         () if label.position(&[Charge]) == Some(0) && label.has(Including) => Role::Charge,
+        () if label.position(&[After]) == Some(0) && sum.is_none() => Role::Total,
         () if !sum_comes_first || label.has(Contained) || !label.has_any(&[Including, After]) => Role::Tax,
         () if label.has(Subtotal) => Role::Subtotal,
         () => Role::Total,

@@ -82,7 +82,9 @@ impl TextRow {
         }
         let rest = blank(&text, dates.iter().map(|date| &date.range));
         let times = time::find(&rest);
-        let numerals = amount::find(&blank(&rest, times.iter().map(|(range, _)| range)));
+        let mut numerals = amount::find(&blank(&rest, times.iter().map(|(range, _)| range)));
+        // Only the recogniser tears an amount. In exact text, `2, 88` is a floor and a house number.
+        numerals.retain(|numeral| !(exact && text[numeral.range.clone()].contains(", ")));
         let (region, signs) = (row.region().unwrap_or_default(), currency::find(&text));
         Self { text, region, exact, cells, phrase, dates, times, numerals, signs, words }
     }
@@ -184,15 +186,32 @@ impl Sheet {
         let mut words: Vec<&str> = cell.rsplit(' ').take_while(|word| !is_value(word)).collect();
         words.reverse();
         let beside = Phrase::of(&words.join(" "));
-        let opens_cell = self.cell_of(span).is_some_and(|cell| cell.span.range.start == span.range.start);
-        if beside.has_terms() || !opens_cell {
+        // Under "number / date", a number and a stroke come first.
+        let is_second = cell.strip_suffix(" /").is_some_and(|number| !number.contains(' '));
+        let opens_cell = is_second || self.cell_of(span).is_some_and(|cell| cell.span.range.start == span.range.start);
+        if !opens_cell {
             return beside;
         }
         let is_heading = |cell: &&Cell| {
             cell.phrase.has_terms() && cell.phrase.is_plain() && !self.text(&cell.span).contains(char::is_numeric)
         };
-        let heading = self.cell_above(span.row, self.region(span), 1).filter(is_heading);
-        heading.map_or_else(Phrase::default, |cell| cell.phrase.clone())
+        let heading = self.heading_over(span).filter(is_heading).map(|cell| cell.phrase.clone());
+        // The page's title may stand to the left of a date that has its label above.
+        let is_date = self.rows[span.row].dates.iter().any(|date| date.range == span.range);
+        let is_title = beside.has(Term::Invoice) && beside.has_only(&[Term::Invoice]) && is_date;
+        match heading {
+            Some(heading) if is_second || !beside.has_terms() || is_title && heading.has(Term::Date) => heading,
+            _ if beside.has_terms() => beside,
+            _ => Phrase::default(),
+        }
+    }
+
+    /// The cell directly over a piece of text. A row of the block beside them may lie between the two.
+    pub fn heading_over(&self, span: &Span) -> Option<&Cell> {
+        let region = self.region(span);
+        let is_close =
+            |cell: &&Cell| cell.span.row + 1 == span.row || region.top - cell.region.bottom < region.height() * 3 / 2;
+        self.cell_above(span.row, region, 2).filter(is_close)
     }
 
     fn words<'a>(&'a self, span: &'a Span) -> impl Iterator<Item = &'a (Range<usize>, Region, u8)> {

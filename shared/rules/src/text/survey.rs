@@ -37,8 +37,8 @@ impl Survey {
         if notation.prints_whole() || notation.scale() != 2 {
             figures = figures::find(&sheet, notation);
         }
-        let (dates, references) = (dating::find(&sheet), references::find(&sheet));
         let (kind, title) = kinds::kind(&sheet, &figures);
+        let (dates, references) = (dating::find(&sheet, kind), references::find(&sheet));
         let second_document = several::second_document(&sheet, &figures, &references);
         Self { sheet, notation, figures, dates, references, parties, locale, kind, title, second_document }
     }

@@ -49,13 +49,24 @@ pub fn find(survey: &Survey) -> Taxes<'_> {
     // Of a tax that is printed twice, the fuller row counts.
     printed.sort_by_key(|tax| (tax.percent.is_none(), tax.base.is_none()));
     let mut taxes = Taxes::default();
+    let mut repeat: Option<PrintedTax> = None;
     for tax in printed {
-        let same =
-            taxes.each.iter_mut().find(|other| other.amount.size() == tax.amount.size() && !is_twin(other, &tax));
-        match same {
-            Some(same) => same.base = same.base.or(tax.base),
+        let follows_twin =
+            repeat.take().is_some_and(|repeat| repeat.amount.value == tax.amount.value && is_twin(&repeat, &tax));
+        let mut same =
+            taxes.each.iter_mut().filter(|other| other.amount.size() == tax.amount.size() && !is_twin(other, &tax));
+        match same.nth(usize::from(follows_twin)) {
+            Some(same) => (same.base, repeat) = (same.base.or(tax.base), Some(tax)),
             None => taxes.each.push(tax),
         }
+    }
+    if let [tax] = &mut taxes.each[..] {
+        let percent = tax.percent.as_ref().map(|(_, percent)| *percent);
+        let slack = slack(tax.amount.value, survey.notation.unit());
+        let mut bases = survey.figures.iter().filter(|figure| figure.role == Role::TaxBase);
+        tax.base = tax
+            .base
+            .or(bases.find(|base| percent.is_some_and(|percent| fits(base.value, percent, tax.amount.value, slack))));
     }
     taxes.sum = position_of_sum(&taxes.each, survey.notation.unit()).map(|at| taxes.each.remove(at).amount);
     taxes.each.sort_by_key(|tax| tax.amount.row());

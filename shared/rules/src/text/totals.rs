@@ -10,12 +10,15 @@ use super::words::Term;
 
 /// Bounds the search for the rows that lead from one sum to another.
 const MAX_STEPS: usize = 7;
+pub(super) const MAX_UNKNOWN_STEPS: usize = 2;
 /// A document's own totals are among its first and its last ones.
 const MAX_SUMS: usize = 40;
 /// A few letters of a misread amount may stand beside its label.
 const MAX_MISREAD_LETTERS: usize = 4;
+/// More are a sentence.
+const MAX_LABEL_WORDS: usize = 6;
 const MAX_MISREAD_DIGITS: usize = 7;
-const COMMON_CASH_STEP: Decimal = dec!(0.05);
+pub const COMMON_CASH_STEP: Decimal = dec!(0.05);
 const STEPS: [Role; 5] = [Role::Tax, Role::Tip, Role::Charge, Role::Discount, Role::Rounding];
 
 /// What the rest of the page says of an amount as its total.
@@ -24,7 +27,7 @@ pub enum Standing<'a> {
     Sound,
     /// Its label does not call it the total.
     NoTotal,
-    /// It is what was paid, but the page calls it only a subtotal.
+    /// It is what was paid or what the rows above come to, but no label calls it the total.
     Unnamed,
     /// It holds an earlier balance, or lacks a deposit or a payment.
     Balance,
@@ -56,12 +59,30 @@ impl<'a> Totals<'a> {
     /// The amounts that a label calls a total, and their cash roundings.
     pub fn candidates(&self) -> Vec<&'a Figure> {
         let rounded = self.sums.iter().filter_map(|sum| self.rounding_of(sum)).filter(|f| !names_a_total(f));
-        self.sums.iter().copied().chain(rounded).chain(self.paid_subtotal()).collect()
+        self.sums.iter().copied().chain(rounded).chain(self.unnamed()).collect()
     }
 
-    fn paid_subtotal(&self) -> Option<&'a Figure> {
-        let has_total = self.sums.iter().any(|sum| sum.is(&[Role::Total, Role::Due]));
-        self.nonzero(Role::Subtotal).last().filter(|subtotal| !has_total && self.is_settled(subtotal.size()))
+    /// A reviewer is still best served with the likeliest amount.
+    fn unnamed(&self) -> Option<&'a Figure> {
+        if self.sums.iter().any(|sum| sum.is(&[Role::Total, Role::Due]) && sum.label.is_plain() && !sum.value.is_zero())
+        {
+            return None;
+        }
+        let sums = self
+            .figures
+            .iter()
+            .rev()
+            .filter(|f| f.is(&[Role::Subtotal, Role::Net, Role::Unlabelled]) && !f.value.is_zero());
+        let payments = self.nonzero(Role::Payment).take(2);
+        let is_last_step =
+            |f: &&Figure| self.starts(f).any(|start| start.size() != f.size() && self.leads_to(start, f));
+        let (mut paid, mut built) = (sums.clone().take(MAX_SUMS), sums.take(MAX_STEPS).chain(payments));
+        let only = self
+            .nonzero(Role::Subtotal)
+            .last()
+            .or(self.nonzero(Role::Net).last())
+            .filter(|sum| !self.after(sum).iter().any(|f| f.is(&STEPS)));
+        paid.find(|f| self.is_settled(f.size())).or_else(|| built.find(is_last_step)).or(only)
     }
 
     pub fn is_settled(&self, size: Decimal) -> bool {
@@ -71,7 +92,7 @@ impl<'a> Totals<'a> {
     pub fn standing(&self, total: &Figure) -> Standing<'a> {
         let is_rounding = self.sums.iter().filter_map(|sum| self.rounding_of(sum)).any(|f| f.span == total.span);
         if !is_rounding && !self.is_called_total(total) {
-            return if self.paid_subtotal().is_some_and(|f| f.span == total.span) {
+            return if self.unnamed().is_some_and(|f| f.span == total.span) {
                 Standing::Unnamed
             } else {
                 Standing::NoTotal
@@ -111,7 +132,11 @@ impl<'a> Totals<'a> {
                 || role == Role::Net)
                 && text.phrase.unknown_letters <= MAX_MISREAD_LETTERS
                 && !is_heading
-                && text.numerals.iter().all(|numeral| numeral.range.len() <= MAX_MISREAD_DIGITS)
+                && text.dates.is_empty()
+                && !(text.phrase.has(Term::Tip) && text.phrase.has(Term::Total))
+                && text.text.split_whitespace().count() <= MAX_LABEL_WORDS
+                && text.numerals.iter().filter(|n| !n.percent).map(|n| n.range.len()).sum::<usize>()
+                    <= MAX_MISREAD_DIGITS
                 && !has_amount(*row)
         })
     }
@@ -138,12 +163,19 @@ impl<'a> Totals<'a> {
     pub fn leads_to(&self, from: &Figure, to: &Figure) -> bool {
         let between = self.between(from, to);
         let taxes = between.iter().filter(|f| f.role == Role::TaxTable && f.size() * Decimal::TWO < from.size());
-        let steps = between.iter().filter(|f| f.is(&STEPS) && !f.value.is_zero()).chain(taxes);
+        // One or two rows under labels that we do not know are steps too. More are items.
+        let unknown =
+            between.iter().filter(|f| f.role == Role::Unlabelled || f.role == Role::Aside && f.value < Decimal::ZERO);
+        let unknown = unknown.filter(|_| from.role != Role::Total).filter(|f| f.size() < from.size());
+        let is_short = unknown.clone().nth(MAX_UNKNOWN_STEPS).is_none();
+        let steps = between.iter().filter(|f| f.is(&STEPS)).chain(taxes).chain(unknown.filter(|_| is_short));
+        let steps = steps.filter(|f| !f.value.is_zero());
         let mut reached = vec![from.size()];
         for step in steps.take(MAX_STEPS) {
             let moves = match step.role {
                 Role::Discount => vec![-step.size()],
                 Role::Rounding => vec![step.size(), -step.size()],
+                Role::Unlabelled | Role::Aside => vec![step.value],
                 _ => vec![step.size()],
             };
             reached.extend(moves.iter().flat_map(|by| reached.iter().map(move |sum| sum + by)).collect::<Vec<_>>());
@@ -172,6 +204,7 @@ impl<'a> Totals<'a> {
             others().any(|other| Some(figure.size() - other.size()) == change && self.is_settled(other.size()));
         names_a_total(figure)
             && !was_handed_over
+            && !others().any(|other| self.adds_cash_to(other, figure))
             && match figure.role {
                 // What was handed over is the total only where nothing came back, and it is no part payment.
                 Role::Payment => {
@@ -185,10 +218,20 @@ impl<'a> Totals<'a> {
                         !step.is_zero() && (step < COMMON_CASH_STEP || self.leads_to(from, figure))
                     };
                     self.is_settled(figure.size())
+                        || figure.label.has(Term::Total) && self.holds_its_tax(figure)
                         || self.starts(figure).any(is_led_to) && !self.is_tax_added_to(figure)
                 }
                 _ => true,
             }
+    }
+
+    /// A card slip's total also holds the cash that was withdrawn.
+    pub fn adds_cash_to(&self, total: &Figure, later: &Figure) -> bool {
+        let is_cash = |f: &&Figure| {
+            f.role == Role::Change || f.role == Role::Payment && f.label.has_any(&[Term::Cash, Term::Refund])
+        };
+        let mut cash = self.between(total, later).iter().filter(is_cash).filter(|cash| !cash.value.is_zero());
+        cash.any(|cash| total.size() + cash.size() == later.size())
     }
 
     /// The nearest sums above a figure.
@@ -200,6 +243,15 @@ impl<'a> Totals<'a> {
     /// Whether a subtotal and the rows after it come to this amount.
     pub fn is_built_up(&self, total: &Figure) -> bool {
         self.starts(total).any(|start| start.role != Role::Total && self.leads_to(start, total))
+    }
+
+    /// Whether a base and its tax in a table further down add up to it.
+    fn holds_its_tax(&self, figure: &Figure) -> bool {
+        let mut pairs = self
+            .after(figure)
+            .windows(2)
+            .filter(|pair| pair.iter().all(|f| f.role == Role::TaxTable && !f.value.is_zero()));
+        pairs.any(|pair| pair[0].size() + pair[1].size() == figure.size())
     }
 
     fn is_tax_added_to(&self, figure: &Figure) -> bool {
@@ -236,7 +288,8 @@ impl<'a> Totals<'a> {
         let later = self.sums.iter().copied().filter(|later| later.size() != total.size());
         let payments = self.after(total).iter().filter(|f| f.role == Role::Payment && f.size() != total.size());
         let paid = payments.take(MAX_STEPS).filter(|paid| self.is_settled(paid.size()));
-        let unlabelled = self.after(total).iter().take(MAX_STEPS).filter(|f| f.is(&[Role::Unlabelled, Role::Subtotal]));
+        let unlabelled =
+            self.after(total).iter().take(MAX_STEPS).filter(|f| f.is(&[Role::Unlabelled, Role::Subtotal, Role::Net]));
         let unlabelled = unlabelled.filter(|f| f.size() != total.size() && !self.is_settled(total.size()));
         let replaced = later.chain(paid).chain(unlabelled).find(|later| {
             let net_of_tax = later.role == Role::Net && later.size() < total.size() && self.is_settled(total.size());
@@ -244,7 +297,7 @@ impl<'a> Totals<'a> {
         });
         let added = self.after(total).iter().filter(|f| f.label.is_plain() && !f.value.is_zero()).find(|f| {
             let is_repeated = || self.sums.iter().any(|again| again.row() > f.row() && again.size() == total.size());
-            f.role == Role::Tip && !f.label.has_any(&[Term::Contained, Term::Including])
+            f.role == Role::Tip && !f.label.has_any(&[Term::Contained, Term::Including]) && !self.is_itemised(total)
                 || f.role == Role::Rounding
                     && f.size() != total.size()
                     && !self.is_settled(total.size())
@@ -257,6 +310,15 @@ impl<'a> Totals<'a> {
             .or(paid_with_tax)
             .or_else(|| self.loose_end(total))
             .or_else(|| self.unlabelled_rounding(total))
+    }
+
+    /// Whether the total comes first, and a smaller subtotal under it with all its steps adds up to it.
+    fn is_itemised(&self, total: &Figure) -> bool {
+        let mut rest = self.after(total).iter().take(MAX_SUMS).skip_while(|f| f.role != Role::Subtotal);
+        let Some(subtotal) = rest.next() else { return false };
+        let steps =
+            rest.take_while(|f| f.is(&STEPS)).map(|f| if f.role == Role::Discount { -f.size() } else { f.size() });
+        subtotal.size() != total.size() && subtotal.size() + steps.sum::<Decimal>() == total.size()
     }
 
     /// A row of a few cents, or a rounder sum, after a total that no payment confirms.
@@ -307,10 +369,13 @@ impl<'a> Totals<'a> {
         };
         (other.is(&[Role::Total, Role::Due]) || other.role == Role::Net && other.size() > total.size())
             && !difference.is_zero()
+            // A row that sums each column of the items has the total among its amounts.
+            && !self.figures.iter().any(|f| f.row() == other.row() && f.row() != total.row() && f.size() == total.size())
             // A total of zero beside another one shows that amounts have slipped out of their rows.
             && (!other.value.is_zero() || other.role == Role::Total && other.label.is_plain() && !self.sheet.rows[other.row()].exact)
             && (!is_part || other.value.is_zero())
             && !self.leads_to(other, total)
+            && !self.adds_cash_to(total, other)
             && !self.is_balance(other)
             && (other.value.is_zero() || !is_explained())
     }
@@ -320,7 +385,10 @@ fn names_a_total(figure: &Figure) -> bool {
     let label = &figure.label;
     match figure.role {
         Role::Total | Role::Due => true,
-        Role::Net => label.has_any(&[Term::Total, Term::Amount]) && !label.has_any(&[Term::Untaxed, Term::Excluding]),
+        Role::Net => {
+            (label.has_any(&[Term::Total, Term::Amount]) || label.has_only(&[Term::Net]) && label.is_plain())
+                && !label.has_any(&[Term::Untaxed, Term::Excluding])
+        }
         Role::Payment => label.has_any(&[Term::Total, Term::Amount, Term::Refund]) && label.is_plain(),
         _ => false,
     }

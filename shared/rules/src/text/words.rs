@@ -87,6 +87,9 @@ pub enum Term {
     Code,
     Position,
     LegalForm,
+    /// A legal form that stands before the name.
+    OpeningForm,
+    Bank,
     /// A kind of business, as in its name.
     Trade,
     Street,

@@ -1,0 +1,147 @@
+//! No sum proves a date. It must be the page's only one of its kind, and be legible or borne out by other print.
+
+use jiff::civil::Date;
+
+use super::Case;
+use crate::proposal::Kind;
+use crate::reason::Code;
+use crate::text::date::Order;
+use crate::text::dating::{Caption, Dated};
+use crate::text::locale::Locale;
+use crate::text::survey::Survey;
+
+/// The certainty of the weakest character, in percent. Faded digits are misread at up to 98.
+const MIN_LONE_CONFIDENCE: u8 = 99;
+/// A weekday gives away six in seven misreadings.
+const MIN_CONFIDENCE_WITH_WEEKDAY: u8 = 90;
+/// For the clearest print of a date that is printed more than once.
+const MIN_REPEATED_CONFIDENCE: u8 = 80;
+
+/// `days` are what `shown` can mean.
+pub fn check(case: &mut Case, locale: &Locale, shown: &Dated, days: &[Date]) {
+    let (survey, sheet) = (case.survey, &case.survey.sheet);
+    let text = sheet.text(&shown.span);
+    let agrees = |dated: &&Dated| dated.date.readings.iter().any(|(_, day)| days.contains(day));
+    let (prints, others): (Vec<&Dated>, Vec<&Dated>) = survey.dates.iter().partition(agrees);
+    let claim = Claim { survey, shown, days };
+    let rivals: Vec<&Dated> = others.into_iter().filter(|other| claim.is_rivalled_by(other)).collect();
+    // A digit that is misread once is outvoted. Another day altogether is not.
+    let votes = prints.iter().filter(|print| print.caption >= Caption::Bare).count();
+    let is_outvoted = |other: &&Dated| votes > 1 && rivals.len() == 1 && claim.could_be_misread_as(other);
+    if let Some(other) = rivals.iter().copied().find(|other| !is_outvoted(other)) {
+        let message =
+            format!("The date was read as \"{text}\", but the page also shows \"{}\".", sheet.text(&other.span));
+        return case.object(Code::LowConfidence, message, Some(sheet.region(&other.span)));
+    }
+    let clearest = prints.iter().map(|dated| sheet.confidence(&dated.span)).max().unwrap_or_default();
+    let is_on_weekday = shown.weekday.map(|weekday| days.iter().any(|day| day.weekday() == weekday));
+    // A weekday that chose between two readings has been used up.
+    let has_one_reading =
+        shown.date.days(&[Order::DayFirst, Order::MonthFirst]).len() == 1 || locale.country().is_some();
+    let is_certain = match prints.len() {
+        1 if shown.caption == Caption::InSentence => false,
+        _ if sheet.rows[shown.span.row].exact => true,
+        _ if is_on_weekday == Some(false) => false,
+        1 if claim.is_in_a_code() => clearest >= MIN_REPEATED_CONFIDENCE,
+        1 if looks_misread(survey, locale, shown) => false,
+        1 if is_on_weekday.is_some() && has_one_reading => clearest >= MIN_CONFIDENCE_WITH_WEEKDAY,
+        1 => clearest >= MIN_LONE_CONFIDENCE,
+        _ => clearest >= MIN_REPEATED_CONFIDENCE,
+    };
+    if !is_certain {
+        let message = format!("The date \"{text}\" is not certain.");
+        case.object(Code::LowConfidence, message, Some(sheet.region(&shown.span)));
+    }
+}
+
+/// That `shown` is the document's date.
+struct Claim<'a> {
+    survey: &'a Survey,
+    shown: &'a Dated,
+    days: &'a [Date],
+}
+
+impl Claim<'_> {
+    fn is_rivalled_by(&self, other: &Dated) -> bool {
+        let (shown, is_receipt) = (self.shown, self.survey.kind == Kind::Receipt);
+        let row = &self.survey.sheet.rows[other.span.row];
+        let is_timed = other.caption >= Caption::Dated && !row.times.is_empty() && !row.exact;
+        // On a till receipt the date with a time may be that of a reprint.
+        let is_original = shown.caption == Caption::Dated && other.caption == Caption::Bare;
+        let has_claim = other.caption == shown.caption
+            || is_receipt && (is_original || is_timed && !self.could_be_misread_as(other));
+        has_claim && !(is_receipt && (self.is_deadline(other) || self.is_long_past(other))) && !self.is_cut_short(other)
+    }
+
+    /// A till prints no later date of its own without a time or a label: that is the end of an offer or of returns.
+    fn is_deadline(&self, other: &Dated) -> bool {
+        let orders: Vec<Order> = self
+            .shown
+            .date
+            .readings
+            .iter()
+            .filter(|(_, day)| self.days.contains(day))
+            .map(|(order, _)| *order)
+            .collect();
+        let is_later = other.date.days(&orders).iter().all(|day| self.days.iter().all(|own| day > own));
+        let is_apart = other.is_worded || self.shown.caption > other.caption && !self.could_be_misread_as(other);
+        other.caption == Caption::Bare && is_later && is_apart && !self.shown.is_worded
+    }
+
+    /// Tills print the days of their licences and of new taxes. No reprint comes a year late.
+    fn is_long_past(&self, other: &Dated) -> bool {
+        let rows = &self.survey.sheet.rows;
+        let is_old = |day: &Date| self.days.iter().all(|own| own.duration_since(*day).as_hours() > 24 * 365);
+        let is_timed = |dated: &Dated| !rows[dated.span.row].times.is_empty();
+        is_timed(self.shown)
+            && !is_timed(other)
+            && other.date.days(&[]).iter().all(is_old)
+            && !self.could_be_misread_as(other)
+    }
+
+    fn could_be_misread_as(&self, other: &Dated) -> bool {
+        let is_near = |day: &Date| {
+            self.days
+                .iter()
+                .any(|own| strsim::hamming(&own.to_string(), &day.to_string()).is_ok_and(|digits| digits < 2))
+        };
+        !self.survey.sheet.rows[other.span.row].exact && other.date.readings.iter().any(|(_, day)| is_near(day))
+    }
+
+    /// The recogniser loses a faint first digit far more often than it makes one up.
+    fn is_cut_short(&self, other: &Dated) -> bool {
+        let sheet = &self.survey.sheet;
+        !sheet.rows[other.span.row].exact && sheet.text(&self.shown.span).get(1..) == Some(sheet.text(&other.span))
+    }
+
+    /// Tills put the day in their receipt numbers and bar codes.
+    fn is_in_a_code(&self) -> bool {
+        let [day] = self.days else { return false };
+        let codes = ["%y%m%d", "%d%m%y", "%d%m%Y", "%m%d%y"].map(|form| day.strftime(form).to_string());
+        self.survey.sheet.rows.iter().any(|row| {
+            let mut found = codes.iter().flat_map(|code| row.text.match_indices(code));
+            found.any(|(at, code)| !row.in_date_or_time(&(at..at + code.len())))
+        })
+    }
+}
+
+fn looks_misread(survey: &Survey, locale: &Locale, shown: &Dated) -> bool {
+    let sheet = &survey.sheet;
+    let (text, after) = (sheet.text(&shown.span), &sheet.rows[shown.span.row].text[shown.span.range.end..]);
+    let usual = locale.date_orders(&[], shown.date.separator, survey.notation.mark);
+    let has_long_year = text.len() > "16/03/26".len();
+    let is_usual = |(order, _): &(Order, Date)| usual.contains(order) || *order == Order::YearFirst && has_long_year;
+    let is_unusual = shown.date.separator.is_some() && !shown.twelve_hours && !shown.date.readings.iter().any(is_usual);
+    // Where one part is padded, a single digit beside it has lost its neighbour. Only Americans write `3/05/26`.
+    let parts: Vec<&str> = text.split(['.', '/', '-']).collect();
+    let lost_digit = match parts[..] {
+        [first, second, _] if first.len() == 1 => second.starts_with('0') && usual == [Order::DayFirst],
+        [first, second, _] if second.len() == 1 => first.starts_with('0'),
+        [year, month, day] => year.len() == 4 && day.len() == 1 && (month.starts_with('0') || text.contains('-')),
+        _ => false,
+    };
+    // As in `16.03.20 6`.
+    let lost_year =
+        !has_long_year && text.ends_with("20") && matches!(after.as_bytes(), [b' ', b'0'..=b'9', b' ' | b'\t', ..]);
+    is_unusual || lost_digit || lost_year
+}

@@ -1,0 +1,111 @@
+//! Which part of a row reads as a name, and which as an address.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::pattern;
+use super::sheet::{Sheet, Span};
+use super::words::{Phrase, Term};
+
+const MAX_NAME_CHARS: usize = 70;
+
+pub static POSTAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?:^|[ ,-])[0-9]{4,6}(?:$|[ ,.-])|[A-Z][0-9][0-9A-Z]? ?[0-9][A-Z][0-9A-Z]|(?:^| )[0-9]{3} [0-9]{2} [A-Z]|〒",
+    )
+});
+/// Languages that join the word for a street to its name.
+static STREET_AND_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(?:str\.?|straße|strasse|gasse|weg|platz|allee|straat|laan|plein|gatan|vägen|gata|gade|vej|veien|katu) ?[0-9]",
+    )
+});
+static TOWN_AND_STATE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"[A-Za-z] ?, ?[A-Z]\.?[A-Z]\.?$| [A-Z]{2} [0-9]{9}$"));
+/// What follows a name on its row: an address, a registration number, a branch.
+static AFTER_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let number = r" ?[(（\[][^)]*[0-9]{3}|, ?[^,]*[0-9]| ?#[0-9]| [A-Z]{0,2}[0-9]{5}| [0-9]{3,4}$| [A-Z]{1,2}[0-9]{1,2} [0-9][A-Z]{2}$";
+    pattern(&format!(r"{number}| ?[·•|●] | [-–] |\*[A-Z]|(?i: au capital|[,.] registered| is (?:a|registered) )"))
+});
+static BEFORE_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)^(?:.*(?:welcome to|shopping (?:at|with)|dining (?:at|with)|choosing|visiting|willkommen bei|bienvenue chez|own(?:ed)? by:?|operated by:?|sold by|dimiliki oleh|trading name of|betrieb der) |(?:cnpj|denominazione):? [0-9./-]* ?)?[*=~ :-]*",
+    )
+});
+
+pub fn has_legal_form(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let whole = Phrase::of(&name);
+    // Neither "2kg" nor "M'sia" holds one.
+    let mut words: Vec<&str> = name
+        .split(' ')
+        .map(|word| if word.contains(|c: char| c.is_numeric() || c == '\'') { "" } else { word })
+        .collect();
+    // Before another word, two letters are more often an abbreviation: "Kg Baru".
+    if let [_, .., short, last] = &mut words[..]
+        && short.len() == 2
+        && !Phrase::of(last).is_plain()
+    {
+        *short = "";
+    }
+    let ending = Phrase::of(&words[words.len().saturating_sub(3).max(1).min(words.len())..].join(" "));
+    let opening = Phrase::of(words.first().filter(|word| !word.contains(',')).unwrap_or(&""));
+    let is_one_word = words.len() == 1 && opening.has(Term::LegalForm) && !opening.is_plain();
+    (ending.has(Term::LegalForm) || opening.has(Term::OpeningForm) || is_one_word)
+        && !name.ends_with(", nv")
+        && (whole.unknown_letters > 0 || whole.has_any(&[Term::Seller, Term::Trade]))
+}
+
+pub fn is_address(text: &str, phrase: &Phrase) -> bool {
+    let numbered = text.contains(|c: char| c.is_ascii_digit());
+    STREET_AND_NUMBER.is_match(text)
+        || TOWN_AND_STATE.is_match(text) && !has_legal_form(text)
+        || phrase.has(Term::Street) && (numbered || text.contains(','))
+        || POSTAL.is_match(text) && phrase.unknown_letters > 3
+}
+
+/// The part of a cell that reads as a name, if any.
+pub fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
+    let cell = sheet.text(span);
+    let start = BEFORE_NAME.find(cell).map_or(0, |before| before.end());
+    let end = AFTER_NAME.find_at(cell, start).map_or(cell.len(), |after| after.start());
+    let mut commas = cell[start..end].match_indices(", ").map(|(at, _)| start + at);
+    let end =
+        commas.find(|comma| has_legal_form(&cell[start..*comma]) && !has_legal_form(&cell[*comma..end])).unwrap_or(end);
+    let text = cell[start..end].trim_end_matches([' ', '*', '=', '~', '-', ',', '!']);
+    let range = span.range.start + start..span.range.start + start + text.len();
+    let ends_address = cell[end..].starts_with(',') && cell[end..].len() <= ", OH 45402".len() && POSTAL.is_match(cell);
+    let is_town = ends_address
+        || TOWN_AND_STATE.is_match(cell)
+        || Phrase::of(text).has(Term::Street) && cell[end..].contains(char::is_numeric) && span.row > 0;
+    let is_name = is_wording(text)
+        && !sheet.rows[span.row].in_date_or_time(&range)
+        && (has_legal_form(text) && !(text.contains(',') && Phrase::of(text).has(Term::Street))
+            || !is_town && !is_other_heading(text, span.row));
+    is_name.then_some(Span { row: span.row, range })
+}
+
+fn is_wording(text: &str) -> bool {
+    let (letters, digits) = (text.matches(char::is_alphabetic).count(), text.matches(char::is_numeric).count());
+    (2..=MAX_NAME_CHARS).contains(&letters)
+        && digits * 2 < letters
+        && !text.contains([':', '@'])
+        && !text.to_ascii_lowercase().contains("www")
+}
+
+/// A label, an address or a greeting.
+fn is_other_heading(text: &str, row: usize) -> bool {
+    use Term::*;
+    let (phrase, opening) = (Phrase::of(text), Phrase::of(text.split(' ').next().unwrap_or_default()));
+    phrase.unknown_letters < if phrase.has(Trade) { 1 } else { 2 }
+        || phrase.has_any(&[Greeting, Invoice, Receipt, Date, CreditNote, CardSlip])
+        || phrase.has(Registration) && (row > 0 || text.contains(char::is_numeric))
+        || phrase.has(Total) && row > 0
+        || opening.has_any(&[Street, Till, Tax]) && row > 0
+        || is_address(text, &phrase)
+        || row > 0 && !phrase.has(Trade) && Phrase::of(text.rsplit(' ').next().unwrap_or_default()).has(Street)
+        || text.ends_with(['様', '殿'])
+        || text.contains(',') && text.matches(char::is_numeric).count() > 3
+        || text.contains(char::is_numeric) && phrase.has_any(&[Contact, Till, Number])
+}

@@ -1,0 +1,240 @@
+//! What a label cannot say: the roles that follow from where an amount stands, and from the amounts around it.
+
+use rust_decimal::Decimal;
+
+use super::amount::Notation;
+use super::figures::{Figure, Role, heads_items, heads_tax_table};
+use super::roles::role_of;
+use super::sheet::{Cell, Sheet, TextRow};
+use super::totals::MAX_UNKNOWN_STEPS;
+use super::words::Term;
+use super::{kinds, payments, taxes};
+
+const MAX_INSTALMENTS: usize = 12;
+const MAX_SUGGESTIONS: usize = 4;
+/// Food, drink and the like.
+const MAX_CATEGORIES: usize = 4;
+/// A total stands this far under its heading at most, in the last row of a table of taxes.
+const MAX_HEADING_ROWS: usize = 4;
+const SUMS: [Role; 4] = [Role::Total, Role::Due, Role::Subtotal, Role::Net];
+
+pub fn correct(sheet: &Sheet, notation: Notation, figures: &mut [Figure]) {
+    let is_letter = kinds::is_letter(sheet);
+    unlabel_items(sheet, figures);
+    set_suggestions_aside(sheet, figures);
+    find_tax_rows(sheet, notation, figures);
+    correct_by_size(sheet, figures);
+    find_total_in_column(sheet, figures);
+    find_rounded_total(figures);
+    find_sums_of_items(sheet, figures);
+    find_sum_before_tip(figures);
+    payments::correct(figures);
+    if is_letter {
+        mark_instalments(figures);
+    } else {
+        unlabel_bottle_deposits(figures);
+    }
+}
+
+fn rows(figures: &mut [Figure]) -> impl Iterator<Item = &mut [Figure]> {
+    figures.chunk_by_mut(|one, two| one.row() == two.row())
+}
+
+fn has_percent(row: &TextRow) -> bool {
+    row.numerals.iter().any(|numeral| numeral.percent)
+}
+
+/// In an item table, "VAT 20%" before the line's amount is a column, and no label.
+fn unlabel_items(sheet: &Sheet, figures: &mut [Figure]) {
+    let Some(heading) = sheet.rows.iter().position(heads_items) else { return };
+    let is_tax_heading = |row: &TextRow| row.numerals.is_empty() && heads_tax_table(&row.phrase);
+    let end = (heading + 1..sheet.rows.len()).find(|row| is_tax_heading(&sheet.rows[*row])).unwrap_or(usize::MAX);
+    for row in rows(figures).filter(|row| (heading..end).contains(&row[0].row())) {
+        let describes = |cell: &Cell| !cell.phrase.is_plain() && !cell.phrase.has_any(&[Term::Tax, Term::Total]);
+        let cells = &sheet.rows[row[0].row()].cells;
+        let ends_in_label = row.last().is_some_and(|last| last.is(&SUMS) && last.label.has(Term::Total));
+        if row.len() > 1 && cells.iter().take(2).any(describes) && !ends_in_label {
+            let taxes = row.iter_mut().filter(|figure| figure.is(&[Role::Tax, Role::TaxTable, Role::TaxBase]));
+            taxes.for_each(|figure| figure.role = Role::Unlabelled);
+        } else if row.iter().any(|figure| figure.is(&SUMS) && figure.label.is_plain()) {
+            return;
+        }
+    }
+}
+
+/// Tips that a bill suggests come as a choice of percentages, often each with the total that it would make.
+fn set_suggestions_aside(sheet: &Sheet, figures: &mut [Figure]) {
+    let is_tip = |row: &&TextRow| row.phrase.has(Term::Tip);
+    for figure in figures.iter_mut().filter(|figure| figure.is(&[Role::Tip, Role::Total, Role::Unlabelled])) {
+        let near = &sheet.rows[figure.row().saturating_sub(MAX_SUGGESTIONS)..sheet.rows.len().min(figure.row() + 2)];
+        let from_tip = near.iter().skip_while(|row| !is_tip(row));
+        let is_offered = near.iter().filter(is_tip).any(|row| row.phrase.has(Term::Aside))
+            || from_tip.filter(|row| has_percent(row) && (is_tip(row) || row.phrase.says_nothing())).count() > 1;
+        if is_offered && has_percent(&sheet.rows[figure.row()]) {
+            figure.role = Role::Aside;
+        }
+    }
+}
+
+/// A table of taxes whose heading we half know: a rate with a base and a tax that fit, and the sums under them.
+fn find_tax_rows(sheet: &Sheet, notation: Notation, figures: &mut [Figure]) {
+    let Some(total) = figures.iter().position(|figure| figure.is(&[Role::Total, Role::Due])) else { return };
+    let mut last_in_table = None;
+    for row in rows(&mut figures[total + 1..]).filter(|row| (2..=3).contains(&row.len())) {
+        let at = row[0].row();
+        let fits = |percent: Decimal| {
+            let mut pairs = row.iter().flat_map(|base| row.iter().map(move |tax| (base.size(), tax.size())));
+            pairs.any(|(base, tax)| !tax.is_zero() && base > tax && taxes::fits(base, percent, tax, notation.unit()))
+        };
+        let mut rates = sheet.rows[at].numerals.iter().filter(|numeral| numeral.percent);
+        let is_headed = sheet.rows[at.saturating_sub(MAX_HEADING_ROWS)..at].iter().any(|row| row.phrase.has(Term::Tax));
+        let is_rate = sheet.rows[at].phrase.says_nothing() && rates.any(|rate| fits(notation.number_of(rate)));
+        let is_sum = last_in_table == at.checked_sub(1) && row[0].label.has_only(&[Term::Total]);
+        if is_rate && is_headed && row[0].role != Role::Aside || is_sum {
+            row.iter_mut().for_each(|figure| figure.role = Role::TaxTable);
+            last_in_table = Some(at).filter(|_| is_rate);
+        }
+    }
+}
+
+/// Above the sums a half-known label is a product's name, a bare "amount" is a total only where nothing else is,
+/// and a "tax" nearly as large as the bill is its base.
+fn correct_by_size(sheet: &Sheet, figures: &mut [Figure]) {
+    let is_sum = |f: &&Figure| f.is(&SUMS);
+    let first_sum = figures.iter().filter(is_sum).find(|f| f.label.is_plain()).map_or(0, Figure::row);
+    let largest = figures.iter().filter(is_sum).map(Figure::size).max().unwrap_or(Decimal::MAX);
+    let has_outright = figures.iter().any(|f| is_outright(f) && f.label.is_plain() && !f.value.is_zero());
+    let mut adjusted_row = None;
+    for figure in figures {
+        let has_rate = has_percent(&sheet.rows[figure.row()]);
+        // Some tills print the card before the subtotal.
+        let is_known = figure.role == Role::Payment && figure.size() == largest
+            || figure.is(&[Role::Tip, Role::Charge]) && has_rate;
+        let is_product = figure.row() < first_sum && !figure.label.is_plain() && !is_known;
+        let is_bare = !is_outright(figure) && !figure.label.has(Term::Gross) && has_outright;
+        figure.role = match figure.role {
+            Role::Tax if adjusted_row == Some(figure.row()) => Role::Unlabelled,
+            Role::Tax if figure.size() == largest && figure.label.position(&[Term::Total]) == Some(0) => Role::Total,
+            Role::Tax if figure.size() * Decimal::TWO > largest => Role::TaxBase,
+            Role::Payment if has_rate && figure.value < Decimal::ZERO => Role::Discount,
+            // "6%  Amount 10.00" and "VAT inclusive at 6%  0.60" are about one tax.
+            Role::Total if has_rate && !is_outright(figure) && sheet.rows[figure.row()].phrase.has(Term::Tax) => {
+                Role::TaxBase
+            }
+            Role::Total
+                if has_rate && figure.label.has_only(&[Term::Gross]) && figure.size() * Decimal::TWO < largest =>
+            {
+                Role::Tax
+            }
+            Role::Total if is_bare => Role::Unlabelled,
+            Role::Discount | Role::Tax | Role::TaxTable | Role::Total | Role::Previous | Role::Subtotal => figure.role,
+            _ if is_product => Role::Unlabelled,
+            role => role,
+        };
+        adjusted_row = figure.is(&[Role::Discount, Role::Charge]).then_some(figure.row()).or(adjusted_row);
+    }
+}
+
+fn is_outright(figure: &Figure) -> bool {
+    figure.is(&[Role::Total, Role::Due]) && figure.label.has_any(&[Term::Total, Term::Due, Term::Current, Term::Tax])
+}
+
+/// Some invoices end in one wide table of their taxes, whose last column has the total alone.
+fn find_total_in_column(sheet: &Sheet, figures: &mut [Figure]) {
+    if figures.iter().any(|figure| figure.is(&[Role::Total, Role::Due]) && figure.label.is_plain()) {
+        return;
+    }
+    let heading_of = |figure: &Figure| {
+        let rows = (figure.row().saturating_sub(MAX_HEADING_ROWS)..figure.row()).rev();
+        let headings = rows.filter(|row| sheet.rows[*row].numerals.iter().all(|numeral| numeral.percent));
+        let cell = headings.filter_map(|row| sheet.cell_above(row + 1, sheet.region(&figure.span), 1)).next()?;
+        let is_last = sheet.rows[cell.span.row].cells.last().is_some_and(|last| last.span == cell.span);
+        let ends_column = sheet.cell_of(&figure.span).and_then(|own| sheet.cell_below(own)).is_none_or(|below| {
+            !sheet.rows[below.span.row]
+                .numerals
+                .iter()
+                .any(|n| n.decimals == 2 && below.span.range.contains(&n.range.start))
+        });
+        let is_sum = [&cell.phrase, &sheet.rows[figure.row()].phrase]
+            .iter()
+            .any(|label| label.has_any(&[Term::Total, Term::Due]));
+        let is_total = matches!(role_of(&cell.phrase), Role::Total | Role::Due) && is_sum;
+        (is_total && is_last && ends_column && cell.phrase.is_plain() && !heads_items(&sheet.rows[cell.span.row]))
+            .then(|| cell.phrase.clone())
+    };
+    // A smaller amount under "total" is the sum of the taxes.
+    let largest = figures.iter().filter(|f| f.role != Role::Aside).map(Figure::size).max().unwrap_or_default();
+    for figure in figures.iter_mut().filter(|figure| figure.role == Role::TaxTable && figure.size() == largest) {
+        if let Some(label) = heading_of(figure) {
+            (figure.role, figure.label) = (role_of(&label), label);
+        }
+    }
+}
+
+/// "Rounded 27.80" is the result, and not the step.
+fn find_rounded_total(figures: &mut [Figure]) {
+    for at in 1..figures.len() {
+        let (sum, size) = (figures[at - 1].size(), figures[at].size());
+        let is_result = (sum - size).abs() < Decimal::ONE.min(sum / Decimal::TEN);
+        if figures[at].role == Role::Rounding && figures[at - 1].is(&[Role::Total, Role::Due]) && is_result {
+            figures[at].role = Role::Total;
+        }
+    }
+}
+
+/// The last rows of the items may repeat their sum, whole or by category, under labels that we do not know.
+fn find_sums_of_items(sheet: &Sheet, figures: &mut [Figure]) {
+    let is_item = |figure: &Figure| {
+        figure.is(&[Role::Unlabelled, Role::Discount])
+            || !figure.label.is_plain() && !figure.is(&[Role::Tax, Role::Charge]) && !figure.is(&SUMS)
+    };
+    let end = figures.iter().position(|figure| !is_item(figure)).unwrap_or_default();
+    let largest = figures.iter().filter(|figure| figure.is(&SUMS)).map(Figure::size).max();
+    let mut items: Vec<&mut Figure> = rows(&mut figures[..end]).filter_map(<[Figure]>::last_mut).collect();
+    items.retain(|item| {
+        sheet.rows[item.row()].cells.len() > 1
+            || sheet.rows[item.row()].numerals.len() == 1 && sheet.rows[item.row()].phrase.says_nothing()
+    });
+    let amount = |item: &&mut Figure| if item.role == Role::Discount { -item.size() } else { item.value };
+    // Items can add up to each other by chance, but then the bill is twice as large.
+    let is_whole = |sum: Decimal| largest.is_some_and(|largest| largest * Decimal::TWO < sum * Decimal::from(3));
+    let mut sums = vec![Decimal::ZERO];
+    items.iter().for_each(|item| sums.push(sums[sums.len() - 1] + amount(item)));
+    let ends = (0..=items.len()).rev().take(MAX_UNKNOWN_STEPS + 1);
+    let mut runs = ends.flat_map(|end| (2..end).rev().take(MAX_CATEGORIES).map(move |first| first..end));
+    if let Some(run) = runs.find(|run| sums[run.end] == sums[run.start] * Decimal::TWO && is_whole(sums[run.start])) {
+        let role = if run.len() == 1 { Role::Subtotal } else { Role::Aside };
+        items[run].iter_mut().for_each(|sum| sum.role = role);
+    }
+}
+
+/// A card slip calls the bill its amount or its base.
+fn find_sum_before_tip(figures: &mut [Figure]) {
+    if let [sum, tip, total, ..] = figures
+        && (tip.role, total.role) == (Role::Tip, Role::Total)
+        && sum.is(&[Role::Unlabelled, Role::TaxBase])
+        && sum.label.is_plain()
+    {
+        sum.role = Role::Subtotal;
+    }
+}
+
+/// An invoice takes its discounts off before the tax. What comes off the total with tax was paid before.
+fn mark_instalments(figures: &mut [Figure]) {
+    let Some(tax) = figures.iter().position(|figure| figure.is(&[Role::Tax, Role::TaxTable])) else { return };
+    let is_sum = |figure: &Figure| figure.is(&[Role::Total, Role::Due]);
+    for at in tax + 2..figures.len() {
+        let follows_total = figures[at - 1].is(&[Role::Total, Role::Deposit]);
+        if figures[at].role == Role::Discount && follows_total && figures[at..].iter().take(MAX_INSTALMENTS).any(is_sum)
+        {
+            figures[at].role = Role::Deposit;
+        }
+    }
+}
+
+/// At a till, a deposit that is added before the subtotal is on a bottle.
+fn unlabel_bottle_deposits(figures: &mut [Figure]) {
+    let subtotal = figures.iter().position(|figure| figure.role == Role::Subtotal).unwrap_or_default();
+    let deposits = figures[..subtotal].iter_mut().filter(|f| f.role == Role::Deposit && f.value > Decimal::ZERO);
+    deposits.for_each(|figure| figure.role = Role::Unlabelled);
+}
