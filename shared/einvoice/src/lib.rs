@@ -27,13 +27,6 @@ pub enum EInvoiceError {
     PastLimit { limit: usize, unit: &'static str },
 }
 
-impl EInvoiceError {
-    /// Sound XML that is about something else, as a PDF's other attachments are.
-    pub fn is_foreign(&self) -> bool {
-        matches!(self, Self::NotAnInvoice(_))
-    }
-}
-
 /// A value that breaks its format is left out, and named in the proposal's doubts.
 pub fn read(xml: &[u8]) -> Result<Proposal, EInvoiceError> {
     let text = xml::decode(xml)?;

@@ -45,9 +45,10 @@ fn no_bad_value_passes_in_silence() {
 }
 
 #[test]
-fn only_sound_xml_about_something_else_is_foreign() {
-    assert!(refusal("<timesheet><Invoice/></timesheet>").is_foreign());
-    assert!(refusal("<Invoice xmlns='urn:another-format'/>").is_foreign());
+fn xml_about_something_else_is_told_from_damaged_xml() {
+    for foreign in ["<timesheet><Invoice/></timesheet>", "<Invoice xmlns='urn:another-format'/>"] {
+        assert!(matches!(refusal(foreign), EInvoiceError::NotAnInvoice(_)));
+    }
     for damaged in [&b""[..], b"total 12.00", b"<a>\xff</a>", &UBL.as_bytes()[..UBL.len() / 2]] {
         assert!(matches!(refusal(damaged), EInvoiceError::Malformed(_)));
     }

@@ -17,7 +17,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 pub use ask::Answer;
-pub use limits::{Limits, MAX_PAGES};
+pub use limits::{Limits, MAX_IMAGE_SIDE_PIXELS, MAX_PAGES};
 pub use name::{ModelName, UnknownModel};
 pub use read::{ExchangeRates, Read, Request};
 pub use trace::{Quote, Quoted, Step, ToolCall, Trace};

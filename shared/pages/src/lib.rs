@@ -18,6 +18,7 @@ pub use error::PageError;
 pub use file_type::FileType;
 pub use hayro::kurbo::{Point, Rect, Vec2};
 pub use line::{Line, PlacedWord};
+pub use raster::detail::{Detail, TILE_PIXELS};
 pub use raster::{area, resized};
 
 const JPEG_QUALITY: u8 = 85;

@@ -52,14 +52,7 @@ impl<'a> Summary<'a> {
     /// Whether every amount on these rows was read, and clearly. If not, their sum is no evidence either way.
     pub fn is_legible(&self, rows: Range<usize>) -> bool {
         let mut figures = rows.clone().flat_map(|row| self.survey.figures_in(row));
-        figures.all(|figure| !self.is_faint(figure)) && self.totals.unread(rows).is_none()
-    }
-
-    /// Beside a total that is faint itself, any figure may be the one that was read right.
-    fn is_faint(&self, figure: &Figure) -> bool {
-        let is_total = |other: &&Figure| self.total.is_none_or(|total| total.size() == other.size());
-        figure.confidence < LEGIBLE
-            && self.survey.figures.iter().filter(is_total).any(|print| print.confidence >= LEGIBLE)
+        figures.all(|figure| figure.confidence >= LEGIBLE) && self.totals.unread(rows).is_none()
     }
 
     fn printed(&self, figure: &Figure) -> Printed {
@@ -155,7 +148,7 @@ impl<'a> Summary<'a> {
         let mut unknown = tenders.filter(|figure| figure.is(&[Role::Unlabelled, Role::Aside]));
         let is_split = !paid.is_empty() && rest > Decimal::ZERO && self.survey.kind != Kind::Invoice;
         paid.extend(unknown.find(|figure| is_split && figure.size() == rest));
-        let is_faint = paid.iter().copied().chain(change).any(|figure| self.is_faint(figure));
+        let is_faint = paid.iter().copied().chain(change).any(|figure| figure.confidence < LEGIBLE);
         if is_faint && paid.iter().map(|paid| paid.size()).sum::<Decimal>() != handed_over {
             paid.clear();
         }

@@ -7,6 +7,7 @@ mod misreadings;
 #[path = "../../rules/tests/examine/page.rs"]
 mod page;
 mod receipts;
+mod sellers;
 
 use countersign_rules::examine::{Examination, examine};
 use countersign_rules::facts::ConfirmedVendor;

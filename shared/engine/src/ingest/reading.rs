@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use countersign_model::{MAX_PAGES, Model, ModelError, Read, Request};
+use countersign_model::{MAX_IMAGE_SIDE_PIXELS, MAX_PAGES, Model, ModelError, Read, Request};
 use countersign_rules::case::Case;
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::{Decision, decide};
@@ -20,9 +20,6 @@ use crate::{Books, EngineError, until_settled};
 
 /// An outage on the last of these becomes a review task.
 pub const MAX_READING_ATTEMPTS: u32 = 3;
-
-/// The model crate scales this down further where a provider needs it.
-const MAX_IMAGE_SIDE_PIXELS: u32 = 2000;
 
 /// A file that is being read.
 pub(crate) struct Sheet<'a> {

@@ -4,17 +4,13 @@ use hayro::kurbo::{Affine, Point, Rect};
 use image::RgbImage;
 
 use super::marks::Glyph;
+use crate::{Detail, TILE_PIXELS};
 
 /// Of 255, in the channel that differs most. Fainter print cannot be told from its ground.
 const MIN_CONTRAST: f64 = 20.0;
 /// How much nearer to the glyph's colour the page must be on its strokes than beside them.
 const MIN_MATCH: f64 = 8.0;
-/// The side of the squares in which detail is counted.
-const TILE_PIXELS: usize = 8;
-/// The step in brightness, of 255, that makes an edge.
-const EDGE: u8 = 40;
-/// A tile holds detail when it has this many edges each way. A ruled line has them one way only.
-const MIN_EDGES: u32 = 5;
+const PRINT: Detail = Detail { edge: 40, min_edges: 5 };
 /// Less detail than this is a few words at most.
 const MIN_DETAILED_TILES: usize = 40;
 
@@ -55,33 +51,20 @@ impl Ink {
     /// Whether the page has more fine detail outside these boxes than inside, as a scan under a typed heading has.
     pub fn is_mostly_outside(&self, boxes: impl Iterator<Item = Rect>) -> bool {
         let (columns, rows) =
-            (self.picture.width() as usize / TILE_PIXELS, self.picture.height() as usize / TILE_PIXELS);
+            ((self.picture.width() / TILE_PIXELS) as usize, (self.picture.height() / TILE_PIXELS) as usize);
         let mut has_text = vec![false; columns * rows];
         for bounds in boxes {
-            let tiles = self.to_pixels.transform_rect_bbox(bounds).scale_from_origin(1.0 / TILE_PIXELS as f64).expand();
+            let tiles =
+                self.to_pixels.transform_rect_bbox(bounds).scale_from_origin(1.0 / f64::from(TILE_PIXELS)).expand();
             for row in tiles.y0 as usize..(tiles.y1 as usize).min(rows) {
                 let columns_covered = (tiles.x0 as usize).min(columns)..(tiles.x1 as usize).min(columns);
                 has_text[row * columns..][columns_covered].fill(true);
             }
         }
         let (inside, outside): (Vec<usize>, Vec<usize>) = (0..has_text.len())
-            .filter(|tile| self.has_detail(tile % columns, tile / columns))
+            .filter(|tile| PRINT.is_in(&self.picture, (tile % columns) as u32, (tile / columns) as u32))
             .partition(|tile| has_text[*tile]);
         outside.len() > inside.len().max(MIN_DETAILED_TILES)
-    }
-
-    fn has_detail(&self, column: usize, row: usize) -> bool {
-        let stride = self.picture.width() as usize * 3;
-        let tile = &self.picture.as_raw()[(row * stride + column * 3) * TILE_PIXELS..];
-        let green = |x: usize, y: usize| tile[y * stride + x * 3 + 1];
-        let (mut across, mut down) = (0, 0);
-        for y in 1..TILE_PIXELS {
-            for x in 1..TILE_PIXELS {
-                across += u32::from(green(x, y).abs_diff(green(x - 1, y)) >= EDGE);
-                down += u32::from(green(x, y).abs_diff(green(x, y - 1)) >= EDGE);
-            }
-        }
-        across >= MIN_EDGES && down >= MIN_EDGES
     }
 
     fn colour_at(&self, pixel: Point) -> Option<[u8; 3]> {

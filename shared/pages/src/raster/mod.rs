@@ -1,5 +1,6 @@
 //! Image files as upright pictures on white.
 
+pub mod detail;
 mod resize;
 mod tiff_pages;
 mod tiff_strips;

@@ -7,6 +7,7 @@ use super::{Case, is_within};
 use crate::country::Country;
 use crate::proposal::{Kind, PaymentMethod};
 use crate::reason::Code;
+use crate::text::figures::Role;
 use crate::text::words::Term;
 use crate::text::{places, taxes};
 
@@ -22,7 +23,9 @@ pub struct Reconciled {
 
 pub fn reconcile(case: &mut Case, sums: &Sums, country: Option<Country>) -> Reconciled {
     let unit = sums.notation.unit();
-    let prints_rounding = case.survey.sheet.rows.iter().any(|row| row.phrase.has(Term::Rounding));
+    let is_result = |row: usize| case.survey.figures_in(row).iter().any(|figure| figure.role == Role::Total);
+    let mut rows = case.survey.sheet.rows.iter().enumerate();
+    let prints_rounding = rows.any(|(at, row)| row.phrase.has(Term::Rounding) && !is_result(at));
     let mut check =
         Check { case, sums, unit, prints_rounding, cash_step: country.and_then(places::cash_step), is_proved: false };
     check.each_line();

@@ -7,12 +7,15 @@ use super::sums::{Sum, Sums};
 use crate::money::round;
 use crate::proposal::{Kind, Printed};
 use crate::reason::Code;
+use crate::text::amount::Notation;
 use crate::text::figures::{Figure, Role};
 use crate::text::kinds;
 use crate::text::survey::Survey;
 use crate::text::totals::{COMMON_CASH_STEP, Standing, Totals};
 use crate::text::words::Term;
 
+/// In percent. Of a hundred totals that are read right, 99 have a print above 95.
+const MIN_CONFIDENCE: u8 = 90;
 /// How far above the total a pump prints the quantity and the price.
 const PUMP_ROWS: usize = 5;
 const MAX_FACTORS: usize = 6;
@@ -139,7 +142,19 @@ fn is_legible(case: &mut Case, sums: &Sums, total: Sum, figure: &Figure, is_prov
     let is_exact = survey.sheet.rows[figure.row()].exact;
     if !is_exact && value.is_zero() || !is_proved && !(is_exact && figure.label.is_plain()) {
         case.object(Code::LowConfidence, format!("No other figure on the page proves the total of {value}."), region);
+    } else if is_faint(survey, figure) {
+        case.object(Code::LowConfidence, format!("The total of {value} is not printed clearly enough."), region);
     }
+}
+
+/// A slashed zero that is read as 8 in the total is often read so in an item too, and the sum still holds.
+/// So one print of the total must be clear, or else all of the sums and payments around it.
+fn is_faint(survey: &Survey, total: &Figure) -> bool {
+    let is_clear = |figure: &Figure| figure.confidence >= MIN_CONFIDENCE;
+    let (prints, others): (Vec<&Figure>, Vec<&Figure>) = survey.figures.iter().partition(|f| f.size() == total.size());
+    let mut around = others.into_iter().filter(|f| !f.is(&[Role::Unlabelled, Role::Aside]));
+    let has_start = around.clone().any(|f| f.is(&[Role::Subtotal, Role::Net, Role::Payment]));
+    !(prints.into_iter().any(is_clear) || has_start && around.all(is_clear))
 }
 
 /// Whether the sum just above comes to the total when it is rounded to five cents.
@@ -157,7 +172,7 @@ fn is_product(survey: &Survey, total: &Figure) -> bool {
     let numerals =
         rows.iter().flat_map(|row| &row.numerals).filter(|numeral| numeral.decimals >= 2 && !numeral.percent);
     let factors: Vec<Decimal> = numerals
-        .map(|numeral| survey.notation.number_of(numeral))
+        .map(|numeral| Notation { mark: numeral.mark, ..survey.notation }.number_of(numeral))
         .filter(|factor| *factor != total.size())
         .take(MAX_FACTORS)
         .collect();

@@ -204,7 +204,7 @@ fn is_of_other_document(sheet: &Sheet, span: &Span) -> bool {
     let before = sheet.rows[label.span.row].cells.iter().filter(|cell| cell.span.range.end < label.span.range.start);
     let before: Vec<&Phrase> = before.map(|cell| &cell.phrase).filter(|phrase| phrase.has_terms()).collect();
     let is_other = before.last().is_some_and(|phrase| phrase.has_any(&[Order, PurchaseOrder, DeliveryNote]));
-    is_other && !before.iter().any(|phrase| phrase.has(Invoice))
+    is_other && !before.iter().any(|phrase| phrase.has(Invoice) && phrase.has(Number))
 }
 
 /// Whether what looks like a date is called a number.

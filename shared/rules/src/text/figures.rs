@@ -137,7 +137,9 @@ fn label_row(sheet: &Sheet, index: usize, amounts: &[Vec<&Numeral>], notation: N
         let mut role = role_of(&label);
         // "Total items 3  12.50" has its count, so the amount is no count.
         let has_count = before.contains(char::is_numeric) || figures.last().is_some_and(|last| last.label == label);
-        if label.has(Term::Count) && label.has(Term::Total) && has_count {
+        let is_of_items =
+            role == Role::Aside && label.position(&[Term::Count]) == Some(0) && label.has(Term::Description);
+        if label.has(Term::Count) && label.has(Term::Total) && (has_count || is_of_items) {
             role = if sheet.rows[index].text.contains('(') { Role::Total } else { Role::Subtotal };
         }
         figures.push(Figure {

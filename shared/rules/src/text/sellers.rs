@@ -142,7 +142,7 @@ impl Page<'_> {
     fn has_credentials(&self, name: &Span) -> bool {
         let Some(cell) = self.sheet.cell_of(name) else { return false };
         let rest = &self.sheet.rows[name.row].text[name.range.end..cell.span.range.end];
-        let in_footer = name.row + FOOTER_ROWS >= self.sheet.rows.len();
+        let in_footer = name.row + FOOTER_ROWS.min(name.row) >= self.sheet.rows.len();
         let block = block_under(self.sheet, cell);
         POSTAL.is_match(rest)
             || in_footer && !cell.phrase.has(Term::Bank)

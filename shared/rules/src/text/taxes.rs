@@ -85,8 +85,11 @@ fn is_twin(one: &PrintedTax, other: &PrintedTax) -> bool {
 fn position_of_sum(taxes: &[PrintedTax], unit: Decimal) -> Option<usize> {
     let all: Decimal = taxes.iter().map(|tax| tax.amount.size()).sum();
     let sums_the_rest = |tax: &PrintedTax| (all - tax.amount.size() * Decimal::TWO).abs() <= unit * Decimal::TWO;
-    let has_twin =
-        |tax: &PrintedTax| taxes.iter().any(|other| is_twin(tax, other) && other.amount.value == tax.amount.value);
+    let is_alike = |one: &PrintedTax, other: &PrintedTax| {
+        let is_repeated = one.amount.span != other.amount.span && one.percent.is_some() && other.percent.is_some();
+        one.amount.value == other.amount.value && (is_repeated || is_twin(one, other))
+    };
+    let has_twin = |tax: &PrintedTax| taxes.iter().any(|other| is_alike(tax, other));
     taxes.iter().rposition(|tax| taxes.len() > 1 && sums_the_rest(tax) && !has_twin(tax))
 }
 

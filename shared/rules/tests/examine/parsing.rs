@@ -73,11 +73,19 @@ fn dates_are_read_in_many_languages() {
         "令和8年3月16日",
         "2026년 3월 16일",
         "16/03/2569",
+        "R8. 3.16",
+        "2026 03 16 12:41",
+        "#02 MAR.16'26",
     ] {
         let day = date::parse(printed, &[Order::DayFirst, Order::MonthFirst]);
         assert_eq!(day, Some(civil::date(2026, 3, 16)), "{printed}");
     }
-    for printed in ["02/03/2026", "31/02/2026", "01.23.45.67.89", "12.50-13", "16/03/20261"] {
+    for printed in ["03OCT2026", "0ct 3, 2026"] {
+        assert_eq!(date::parse(printed, &[]), Some(civil::date(2026, 10, 3)), "{printed}");
+    }
+    for printed in
+        ["02/03/2026", "31/02/2026", "01.23.45.67.89", "12.50-13", "16/03/20261", "17 Aug - 19 Sep", "12 Mar 16 2026"]
+    {
         assert_eq!(date::parse(printed, &[Order::DayFirst, Order::MonthFirst]), None, "{printed}");
     }
 }
