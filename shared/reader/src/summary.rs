@@ -88,10 +88,10 @@ impl<'a> Summary<'a> {
         proposal.tip = self.last_step(Role::Tip).map(|figure| self.printed(figure));
         let rounding = self.last_step(Role::Rounding).filter(|by| self.total.is_none_or(|t| by.size() < t.size()));
         proposal.rounding = rounding.map(|figure| self.printed(figure));
-        // Points and vouchers come off before the total.
+        // Points come off before the total.
         let is_adjustment = |figure: &&Figure| {
             figure.is(&[Role::Discount, Role::Charge, Role::Unlabelled])
-                || figure.is(&[Role::Aside, Role::Payment]) && figure.value < Decimal::ZERO
+                || figure.role == Role::Aside && figure.value < Decimal::ZERO
         };
         let adjustments = self.steps.iter().filter(is_adjustment).filter(|figure| !figure.value.is_zero());
         proposal.adjustments = adjustments.map(|figure| adjustment(self.survey, figure)).collect();
@@ -142,9 +142,14 @@ impl<'a> Summary<'a> {
             |paid: &&Figure| due.is_some_and(|due| paid.role == Role::Unlabelled && paid.size() + due.size() == owed);
         paid.extend(self.after.iter().find(leaves_rest).filter(|_| offered.is_empty()));
         // A gift card or points, under a label that we do not know, can be the rest of a till's payment.
+        // Before the first payment, such a row may as well be a discount.
         let rest = handed_over - paid.iter().map(|paid| paid.size()).sum::<Decimal>();
-        let tenders =
-            self.after.iter().take(MAX_STEPS).take_while(|figure| !figure.is(&[Role::Change, Role::TaxTable]));
+        let tenders = self
+            .after
+            .iter()
+            .skip_while(|figure| figure.role != Role::Payment)
+            .take(MAX_STEPS)
+            .take_while(|figure| !figure.is(&[Role::Change, Role::TaxTable]));
         let mut unknown = tenders.filter(|figure| figure.is(&[Role::Unlabelled, Role::Aside]));
         let is_split = !paid.is_empty() && rest > Decimal::ZERO && self.survey.kind != Kind::Invoice;
         paid.extend(unknown.find(|figure| is_split && figure.size() == rest));

@@ -7,6 +7,7 @@ use crate::proposal::Kind;
 use crate::reason::Code;
 use crate::text::date::Order;
 use crate::text::dating::{Caption, Dated};
+use crate::text::figures::{Figure, Role};
 use crate::text::locale::Locale;
 use crate::text::survey::Survey;
 
@@ -39,7 +40,8 @@ pub fn check(case: &mut Case, locale: &Locale, shown: &Dated, days: &[Date]) {
     let has_one_reading =
         shown.date.days(&[Order::DayFirst, Order::MonthFirst]).len() == 1 || locale.country().is_some();
     let is_certain = match prints.len() {
-        1 if shown.caption == Caption::InSentence => false,
+        1 if shown.caption == Caption::InSentence || claim.is_in_footer() => false,
+        _ if claim.is_after_due_date() => false,
         _ if sheet.rows[shown.span.row].exact => true,
         _ if is_on_weekday == Some(false) => false,
         1 if claim.is_in_a_code() => clearest >= MIN_REPEATED_CONFIDENCE,
@@ -112,6 +114,21 @@ impl Claim<'_> {
     fn is_cut_short(&self, other: &Dated) -> bool {
         let sheet = &self.survey.sheet;
         !sheet.rows[other.span.row].exact && sheet.text(&self.shown.span).get(1..) == Some(sheet.text(&other.span))
+    }
+
+    /// Under the sums, a date among words that we do not know is as likely a deadline.
+    fn is_in_footer(&self) -> bool {
+        let is_above = |figure: &Figure| figure.role == Role::Total && figure.row() < self.shown.span.row;
+        self.shown.caption == Caption::Bare && self.shown.is_worded && self.survey.figures.iter().any(is_above)
+    }
+
+    /// Then day and month are not in their country's order, as when a branch abroad uses American software.
+    fn is_after_due_date(&self) -> bool {
+        let [day] = self.days else { return false };
+        let order = self.shown.date.readings.iter().find(|(_, reading)| reading == day).map(|(order, _)| *order);
+        let mut due = self.survey.dates.iter().filter(|dated| dated.caption == Caption::Due);
+        let has_two_readings = self.shown.date.days(&[Order::DayFirst, Order::MonthFirst]).len() > 1;
+        has_two_readings && due.next().is_some_and(|due| due.date.days(order.as_slice()).iter().all(|due| due < day))
     }
 
     /// Tills put the day in their receipt numbers and bar codes.

@@ -111,7 +111,7 @@ fn never_booked(kind: Kind) -> Option<&'static str> {
         Kind::Receipt | Kind::CardSlip | Kind::Invoice | Kind::CreditNote => None,
         Kind::DeliveryNote => Some("a delivery note"),
         Kind::Quote => Some("a quote or an order confirmation"),
-        Kind::ProForma => Some("a pro-forma, draft or cancelled invoice"),
+        Kind::ProForma => Some("a pro-forma or a draft, or a sale that was cancelled or declined"),
         Kind::Reminder => Some("a reminder"),
         Kind::Statement => Some("a statement"),
         Kind::Other => Some("a document other than a receipt or an invoice"),

@@ -9,10 +9,10 @@ use crate::proposal::{Kind, Printed};
 use crate::reason::Code;
 use crate::text::amount::Notation;
 use crate::text::figures::{Figure, Role};
-use crate::text::kinds;
 use crate::text::survey::Survey;
 use crate::text::totals::{COMMON_CASH_STEP, Standing, Totals};
 use crate::text::words::Term;
+use crate::text::{kinds, marks};
 
 /// In percent. Of a hundred totals that are read right, 99 have a print above 95.
 const MIN_CONFIDENCE: u8 = 90;
@@ -85,7 +85,7 @@ fn sign(case: &mut Case, sums: &Sums, printed: &Printed, figure: &Figure) {
         return case.object(Code::Unwitnessed, message, region);
     }
     let mut others = survey.figures.iter().filter(|other| other.row() != figure.row());
-    let is_marked = kinds::refund_mark(&survey.sheet).is_some()
+    let is_marked = marks::hints_at_credit(&survey.sheet)
         || survey
             .figures
             .iter()

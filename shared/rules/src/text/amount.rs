@@ -113,8 +113,8 @@ static MINUS_BEFORE: LazyLock<Regex> = LazyLock::new(|| {
 static MINUS_AFTER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^((?: ?[€$£])?[-−](?:$|\s|[A-Z€*](?:$|\s))| [-−](?:$|\t)|(?: ?[€$£])?\s?(?:CR|Cr)\.?(?:$|\s))")
 });
-static BRACKET_BEFORE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\( ?(?:[A-Z]{0,3}[$€£₹]|[A-Z]{2,3})? ?$"));
-static BRACKET_AFTER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ ?(?:€|[A-Z]{3})? ?\)"));
+static BRACKET_BEFORE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[(<] ?(?:[A-Z]{0,3}[$€£₹]|[A-Z]{2,3})? ?$"));
+static BRACKET_AFTER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ ?(?:€|[A-Z]{3})? ?[)>]"));
 
 /// Every number in `text`, from the left. A tab stands for a gap between columns, which no number spans.
 pub fn find(text: &str) -> Vec<Numeral> {

@@ -6,6 +6,7 @@ use jiff::civil::{Time, Weekday};
 use regex::Regex;
 
 use super::date::{self, PrintedDate};
+use super::figures::heads_items;
 use super::sheet::{Sheet, Span};
 use super::words::{Phrase, Term};
 use super::{kinds, pattern};
@@ -134,6 +135,14 @@ fn caption(sheet: &Sheet, span: &Span, unpadded: bool, is_letter: bool) -> Capti
         () if label.has(Due) || opening.has(Due) && !label.has(Date) => Caption::Due,
         // Some countries number their invoices like dates.
         () if is_number(sheet, span) || label.has(Time) && !label.has(Date) && has_two => Caption::Other,
+        () if !timed
+            && !label.has_terms()
+            && sheet
+                .heading_over(span)
+                .is_some_and(|cell| cell.phrase.has(Occasion) && sheet.rows[cell.span.row].dates.is_empty()) =>
+        {
+            Caption::Other
+        }
         () if is_of_item(sheet, span) || is_of_printing(sheet, span) => Caption::Other,
         () if titled(&label) && label.has(Date) && !label.has(Previous) => Caption::Issued,
         () if is_period || is_other(&label) && (label.is_plain() || !timed) => Caption::Other,
@@ -177,8 +186,9 @@ fn is_of_item(sheet: &Sheet, span: &Span) -> bool {
         text.times.is_empty()
             && text.dates.first().is_some_and(|date| (start(date) - region.left).abs() < region.height())
     };
-    let is_headed =
-        sheet.heading_over(span).is_some_and(|cell| sheet.rows[cell.span.row].phrase.has(Term::Description));
+    let is_headed = sheet.heading_over(span).is_some_and(|cell| {
+        heads_items(&sheet.rows[cell.span.row]) || sheet.rows[cell.span.row].phrase.has(Term::Description)
+    });
     let mut near = (span.row.saturating_sub(2)..=span.row + 2).filter(|row| *row != span.row);
     is_dated_item(span.row) && (is_headed || near.any(is_dated_item))
 }

@@ -80,7 +80,10 @@ pub fn find(sheet: &Sheet, notation: Notation) -> Vec<Figure> {
 
 fn is_amount(row: &TextRow, numeral: &Numeral, notation: Notation, whole: bool) -> bool {
     let (before, after) = (&row.text[..numeral.range.start], &row.text[numeral.range.end..]);
-    if numeral.percent || after.starts_with('/') || before.ends_with('/') && numeral.decimals == 0 {
+    // `85K` is in thousands, which we do not work out.
+    let is_shortened =
+        numeral.decimals < 2 && after.starts_with(['K', 'k']) && !after[1..].starts_with(char::is_alphabetic);
+    if numeral.percent || is_shortened || after.starts_with('/') || before.ends_with('/') && numeral.decimals == 0 {
         return false;
     }
     let signed = row.sign_beside(&numeral.range).is_some_and(|(sign, _)| {

@@ -1,8 +1,9 @@
 //! What kind of document a page is.
 
 use super::figures::{Figure, Role};
+use super::marks;
 use super::sheet::{Cell, Sheet, Span};
-use super::words::{self, Phrase, Term};
+use super::words::{Phrase, Term};
 use crate::proposal::Kind;
 
 /// A page of an invoice is wider than this many of its letters are high; a till roll is not.
@@ -38,25 +39,32 @@ pub fn is_letter(sheet: &Sheet) -> bool {
 
 /// The kind, with the title that gives it where there is one.
 pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
+    if let Some(mark) = marks::void(sheet, figures) {
+        return (Kind::ProForma, Some(mark.clone()));
+    }
     let mut titles: Vec<(&Cell, Kind, bool)> = sheet.cells().filter_map(|cell| title(sheet, cell)).collect();
     let mut bills =
         titles.iter().filter(|(_, kind, _)| matches!(kind, Kind::Invoice | Kind::Receipt | Kind::CreditNote));
     let (billed, is_headed_bill) = (bills.clone().next().is_some(), bills.any(|(_, _, bare)| *bare));
     let heads_figures = |cell: &Cell| figures.first().is_none_or(|first| first.row() > cell.span.row);
-    let is_letter = is_letter(sheet);
+    let (is_letter, is_exact) = (is_letter(sheet), sheet.rows.iter().all(|row| row.exact));
     let has = |roles: &[Role]| figures.iter().any(|figure| figure.is(roles));
     let has_own_charges =
         has(&[Role::Tax]) && (has(&[Role::Subtotal, Role::Net]) || figures.iter().any(|f| f.label.has(Term::Current)));
     // An invoice cites delivery notes, quotes and orders by number, and a receipt may be paid with a credit note.
     titles.retain(|(cell, kind, bare)| match kind {
         // A remittance advice lists invoices by number, and an invoice may end in one to tear off.
-        Kind::Other if cell.phrase.has(Term::OtherDocument) && heads_figures(cell) => *bare && !is_headed_bill,
+        Kind::Other if cell.phrase.has(Term::OtherDocument) && heads_figures(cell) => {
+            *bare && !is_headed_bill || !billed
+        }
         Kind::Other => *bare && !billed,
         Kind::DeliveryNote | Kind::Quote if !is_letter && has(&[Role::Change]) => false,
         // Carriers and utilities call their bills statements.
         Kind::Statement if has_own_charges => false,
         Kind::DeliveryNote | Kind::Quote | Kind::Statement => *bare || !billed,
         Kind::CreditNote if is_for_both(sheet, cell) && has(&[Role::Due]) => false,
+        // A hotel's bill has a column of credits.
+        Kind::CreditNote if sheet.rows[cell.span.row].phrase.has(Term::Description) && !bare => false,
         Kind::CreditNote => figures.binary_search_by_key(&cell.span.row, Figure::row).is_err(),
         _ => true,
     });
@@ -73,7 +81,8 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     let is_all = |refund: &&Figure| {
         figures.iter().all(|f| f.role != Role::Total || f.size() <= refund.size()) && !refund.value.is_zero()
     };
-    if let Some(mark) = refund_mark(sheet).filter(heads_page).or(refunded.take(1).find(is_all).map(|total| &total.span))
+    if let Some(mark) =
+        marks::refund(sheet).filter(heads_page).or(refunded.take(1).find(is_all).map(|total| &total.span))
     {
         return (Kind::CreditNote, Some(mark.clone()));
     }
@@ -82,9 +91,7 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     }
     let kind = match best.map(|(_, kind, _)| *kind) {
         // Tills print "tax invoice" too.
-        Some(Kind::Invoice) if (is_letter || sheet.rows.iter().all(|row| row.exact)) && !has(&[Role::Change]) => {
-            Kind::Invoice
-        }
+        Some(Kind::Invoice) if (is_letter || is_exact) && !has(&[Role::Change]) => Kind::Invoice,
         Some(Kind::Invoice | Kind::Receipt) | None if is_slip => Kind::CardSlip,
         // Invoices call their number a receipt's or a voucher's, too.
         Some(Kind::Receipt) if is_letter && !has(&[Role::Payment]) && best.is_some_and(|(_, _, bare)| !bare) => {
@@ -97,8 +104,8 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     (kind, best.map(|(cell, _, _)| cell.span.clone()))
 }
 
-/// A letter that nowhere speaks of an invoice or a receipt is whatever else it mentions. With no tax
-/// and no payment either, its total may be of anything.
+/// A letter that nowhere speaks of an invoice or a receipt is whatever else it mentions. With no payment
+/// either, its total may be of anything: estimates and notices show taxes too.
 fn never_called_a_bill(sheet: &Sheet, figures: &[Figure]) -> Option<(Kind, Option<Span>)> {
     let is_called_so = |cell: &Cell| {
         cell.phrase.has_any(&[Term::Invoice, Term::Receipt, Term::Statement])
@@ -112,7 +119,7 @@ fn never_called_a_bill(sheet: &Sheet, figures: &[Figure]) -> Option<(Kind, Optio
         let (_, kind) = TITLES.iter().find(|(term, _)| cell.phrase.has(*term) && *term != Term::CreditNote)?;
         Some((*kind, Some(cell.span.clone())))
     });
-    let is_billed = figures.iter().any(|f| f.is(&[Role::Tax, Role::TaxTable, Role::Payment, Role::Due]));
+    let is_billed = figures.iter().any(|f| f.is(&[Role::Payment, Role::Change, Role::Due]));
     mentioned.or((!is_billed && !sheet.rows.is_empty()).then_some((Kind::Other, None)))
 }
 
@@ -148,17 +155,4 @@ fn is_for_both(sheet: &Sheet, title: &Cell) -> bool {
         .map(Phrase::of)
         .any(|part| part.has(Term::Invoice) && !part.has(Term::CreditNote))
         && sheet.text(&title.span).contains('/')
-}
-
-/// A row that says no more than "refund".
-pub fn refund_mark(sheet: &Sheet) -> Option<&Span> {
-    let allowed = [Term::Refund, Term::Receipt, Term::Cash, Term::Card, Term::Reference, Term::Invoice, Term::Tax];
-    let mut marks = sheet.rows.iter().filter(|row| row.phrase.has(Term::Refund) && row.phrase.has_only(&allowed));
-    let mark = marks.find(|row| {
-        row.phrase.unknown_letters == 0
-            && row.numerals.is_empty()
-            && row.dates.is_empty()
-            && words::split(&row.text).len() <= 3
-    });
-    mark?.cells.first().map(|cell| &cell.span)
 }

@@ -15,6 +15,7 @@ use crate::money::Currency;
 
 /// The recogniser can mistake one sign for another, but hardly this often on a page.
 const SURE_SIGN_COUNT: usize = 3;
+const SENTENCE_LETTERS: usize = 24;
 
 #[derive(Clone, Debug, Default)]
 pub struct Locale {
@@ -23,6 +24,8 @@ pub struct Locale {
     pub buyer_countries: Vec<Country>,
     pub signs: Vec<(Span, &'static Sign)>,
     exact: bool,
+    /// Its one sign stands in a sentence.
+    is_in_passing: bool,
 }
 
 impl Locale {
@@ -57,6 +60,7 @@ impl Locale {
         Self {
             countries: places::countries(&sellers, &addresses, &currencies),
             buyer_countries: places::countries(&buyers, &buyers, &BTreeSet::new()),
+            is_in_passing: matches!(&signs[..], [(span, _)] if sheet.cell_of(span).is_some_and(|cell| cell.phrase.unknown_letters > SENTENCE_LETTERS)),
             signs,
             exact: sheet.rows.iter().all(|row| row.exact),
         }
@@ -79,7 +83,10 @@ impl Locale {
             let signs = self.signs.iter().filter(|(span, _)| !on_row || Some(span.row) == row);
             signs.flat_map(|(_, sign)| sign.currencies.clone()).collect()
         };
-        let count = |currency: &Currency| self.signs.iter().filter(|(_, sign)| sign.currencies == [*currency]).count();
+        let count = |currency: &Currency| {
+            let rows = self.signs.iter().filter(|(_, sign)| sign.currencies == [*currency]).map(|(span, _)| span.row);
+            rows.collect::<BTreeSet<usize>>().len()
+        };
         let local: Option<BTreeSet<Currency>> = self.countries.iter().map(|c| places::currency_in(*c, year)).collect();
         let local = local.unwrap_or_default();
         let beside = meanings(true);
@@ -97,7 +104,13 @@ impl Locale {
             }
             Some(only) if local.is_empty() && (self.exact || !beside.is_empty() || count(&only) > 1) => named,
             Some(_) if local.is_empty() => BTreeSet::new(),
-            Some(only) if self.exact || spelt_out || count(&only) >= SURE_SIGN_COUNT && !beside.is_empty() => named,
+            Some(only)
+                if self.exact && !self.is_in_passing
+                    || spelt_out
+                    || count(&only) >= SURE_SIGN_COUNT && !beside.is_empty() =>
+            {
+                named
+            }
             Some(_) => named.union(&local).copied().collect(),
             None if named.is_empty() && !signed_and_local.is_empty() => signed_and_local,
             // Some tills print `$` for any currency on a few rows.

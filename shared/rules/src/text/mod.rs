@@ -7,6 +7,7 @@ pub mod dating;
 pub mod figures;
 pub mod kinds;
 pub mod locale;
+pub mod marks;
 pub mod naming;
 pub mod parties;
 mod payments;

@@ -19,6 +19,7 @@ const MARGIN: u32 = 2;
 const MAX_WORDS_IN_PLACE: usize = 5;
 /// Shared by the United States and Canada.
 const TOLL_FREE: [&str; 7] = ["800", "833", "844", "855", "866", "877", "888"];
+const CARIBBEAN: &str = "242 246 264 268 284 345 441 473 649 658 664 721 758 767 784 809 829 849 868 869 876";
 const LANGUAGES: &str = include_str!("tables/languages.txt");
 const FIRST_YEAR_OF_EURO_CASH: i16 = 2002;
 const EUR: Currency = Currency::known(b"EUR");
@@ -122,6 +123,7 @@ fn by_area_code(text: &str) -> BTreeSet<Country> {
     let countries = |code| match code {
         _ if TOLL_FREE.contains(&code) => vec![US, CA],
         _ if canadian.contains(code) => vec![CA],
+        _ if CARIBBEAN.contains(code) => Vec::new(),
         _ => vec![US],
     };
     codes.flat_map(countries).collect()

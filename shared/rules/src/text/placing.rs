@@ -102,6 +102,7 @@ fn find_tax_rows(sheet: &Sheet, notation: Notation, figures: &mut [Figure]) {
 fn correct_by_size(sheet: &Sheet, figures: &mut [Figure]) {
     let is_sum = |f: &&Figure| f.is(&SUMS);
     let first_sum = figures.iter().filter(is_sum).find(|f| f.label.is_plain()).map_or(0, Figure::row);
+    let first_total = figures.iter().find(|f| f.role == Role::Total).map_or(0, Figure::row);
     let largest = figures.iter().filter(is_sum).map(Figure::size).max().unwrap_or(Decimal::MAX);
     let has_outright = figures.iter().any(|f| is_outright(f) && f.label.is_plain() && !f.value.is_zero());
     let mut adjusted_row = None;
@@ -128,6 +129,9 @@ fn correct_by_size(sheet: &Sheet, figures: &mut [Figure]) {
             }
             Role::Total if is_bare => Role::Unlabelled,
             Role::Discount | Role::Tax | Role::TaxTable | Role::Total | Role::Previous | Role::Subtotal => figure.role,
+            Role::Payment if figure.label.has(Term::Voucher) && figure.row() < first_total => Role::Discount,
+            Role::Deposit | Role::Payment if figure.value < Decimal::ZERO => figure.role,
+            Role::Deposit if figure.label.has(Term::Due) => figure.role,
             _ if is_product => Role::Unlabelled,
             role => role,
         };

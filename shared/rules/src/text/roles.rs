@@ -39,7 +39,7 @@ pub fn role_of(label: &Phrase) -> Role {
     match () {
         () if label.has(Aside) => Role::Aside,
         () if label.has(Previous) && label.has_any(&[Total, Due, Amount, Invoice]) => Role::Previous,
-        () if label.has(Previous) && label.is_plain() => Role::Previous,
+        () if label.has(Previous) && label.unknown_letters <= MAX_UNKNOWN_LETTERS / 2 => Role::Previous,
         () if label.unknown_letters > MAX_UNKNOWN_LETTERS && !label.has_any(&[Total, Card]) => Role::Unlabelled,
         () if label.has(Carried) && label.is_plain() => Role::Carried,
         () if label.has(Change) => Role::Change,

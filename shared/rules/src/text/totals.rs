@@ -33,7 +33,7 @@ pub enum Standing<'a> {
     Balance,
     /// This later row adds to it or replaces it.
     Superseded(&'a Figure),
-    /// This is called the total too, and nothing explains the difference.
+    /// This is called the total too, or may change it, and nothing explains the difference.
     Rivalled(&'a Figure),
     /// This later row could change it, and its amount was not read.
     Unfinished(usize),
@@ -103,6 +103,9 @@ impl<'a> Totals<'a> {
         }
         if let Some(later) = self.successor(total) {
             return Standing::Superseded(later);
+        }
+        if let Some(step) = self.unknown_step(total) {
+            return Standing::Rivalled(step);
         }
         let rival = self.sums.iter().find(|other| self.rivals(other, total));
         let doubt =
@@ -262,7 +265,13 @@ impl<'a> Totals<'a> {
 
     fn is_balance(&self, total: &Figure) -> bool {
         let above = |figure: &&Figure| figure.row() < total.row();
-        if total.label.has(Term::Current) || self.is_built_up(total) {
+        if total.label.has(Term::Current) {
+            return false;
+        }
+        if self.is_settled_in_part(total) {
+            return true;
+        }
+        if self.is_built_up(total) {
             return false;
         }
         let is_due = total.role == Role::Due;
@@ -270,11 +279,23 @@ impl<'a> Totals<'a> {
         let repeats = self.sums.iter().copied().filter(above).any(|f| f.role == Role::Total && f.value == total.value);
         let has_previous = self.nonzero(Role::Previous).next().is_some();
         self.nonzero(Role::Previous).take(MAX_SUMS).any(|earlier| !was_paid(earlier) && (is_due || above(&earlier)))
-            || !repeats && self.nonzero(Role::Deposit).any(|f| f.label.is_plain() && (is_due || above(&f)))
+            || !repeats && self.nonzero(Role::Deposit).any(|f| f.label.is_plain() && above(&f) || is_due)
             || !repeats
                 && is_due
                 && !has_previous
                 && self.nonzero(Role::Payment).filter(above).any(|f| f.label.is_plain())
+    }
+
+    /// Whether a deposit or a gift card was taken off above it, or cash back was added.
+    fn is_settled_in_part(&self, total: &Figure) -> bool {
+        let above = &self.figures[..self.figures.partition_point(|other| other.row() < total.row())];
+        let is_taken_off =
+            |f: &&Figure| f.is(&[Role::Deposit, Role::Payment]) && f.value < Decimal::ZERO && f.size() != total.size();
+        let first_paid = above.iter().find(|f| f.is(&[Role::Payment, Role::Change]) && !f.value.is_zero());
+        let is_of_account = above.iter().any(|f| f.is(&[Role::Previous, Role::Carried]));
+        let is_repeat = above.iter().any(|f| f.role == Role::Total && f.value == total.value);
+        let is_changed = above.iter().any(|f| is_taken_off(&f)) || first_paid.is_some_and(|f| f.role == Role::Change);
+        is_changed && total.value > Decimal::ZERO && !is_of_account && !is_repeat
     }
 
     /// The printed result of a rounding row that follows `sum`.
@@ -310,6 +331,22 @@ impl<'a> Totals<'a> {
             .or(paid_with_tax)
             .or_else(|| self.loose_end(total))
             .or_else(|| self.unlabelled_rounding(total))
+    }
+
+    /// A row that we do not know, after which another amount is paid or a larger one printed.
+    fn unknown_step(&self, total: &Figure) -> Option<&'a Figure> {
+        let mut pairs =
+            self.after(total).windows(2).take(MAX_UNKNOWN_STEPS + 1).filter(|pair| pair[0].row() < pair[1].row());
+        let pair = pairs.find(|pair| {
+            let (step, next) = (pair[0].size(), pair[1].size());
+            let is_paid = pair[1].is(&[Role::Payment, Role::Total]) && !self.is_settled(total.size());
+            pair[0].is(&[Role::Unlabelled, Role::Aside])
+                && !step.is_zero()
+                && step != total.size()
+                && (next == total.size() + step && !pair[1].is(&[Role::Aside, Role::TaxTable])
+                    || next == total.size() - step && is_paid)
+        });
+        pair.map(|pair| &pair[0])
     }
 
     /// Whether the total comes first, and a smaller subtotal under it with all its steps adds up to it.
@@ -361,7 +398,10 @@ impl<'a> Totals<'a> {
                 && !self.is_built_up(other)
                 && self.sheet.rows[total.row()].exact
         };
-        let is_part = other.size() < total.size() && (is_section || !other.label.is_plain());
+        let sign = |f: &Figure| self.sheet.rows[f.row()].sign_beside(&f.span.range).map(|(_, sign)| &sign.currencies);
+        let is_converted =
+            sign(other).zip(sign(total)).is_some_and(|(one, two)| !one.iter().any(|it| two.contains(it)));
+        let is_part = other.size() < total.size() && !is_converted && (is_section || !other.label.is_plain());
         let explains = [Role::Tax, Role::TaxTable, Role::Previous, Role::Deposit, Role::Discount, Role::Rounding];
         let is_explained = || {
             let mut reasons = self.figures.iter().filter(|figure| figure.is(&explains));
@@ -377,7 +417,7 @@ impl<'a> Totals<'a> {
             && !self.leads_to(other, total)
             && !self.adds_cash_to(total, other)
             && !self.is_balance(other)
-            && (other.value.is_zero() || !is_explained())
+            && (other.value.is_zero() || is_converted || !is_explained())
     }
 }
 

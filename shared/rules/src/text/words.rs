@@ -42,6 +42,8 @@ pub enum Term {
     Tip,
     Cash,
     Card,
+    /// A payment after the total, and a discount before it.
+    Voucher,
     Paid,
     Change,
     Previous,
@@ -62,6 +64,12 @@ pub enum Term {
     DeliveryNote,
     Quote,
     ProForma,
+    /// Declined, cancelled or a draft.
+    Void,
+    /// On a card, and not yet charged.
+    Reserved,
+    /// In the customer's favour.
+    Credited,
     Reminder,
     Statement,
     /// Has amounts and a total, and is no bill.

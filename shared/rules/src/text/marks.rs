@@ -1,0 +1,52 @@
+//! A few words anywhere on a page that change what all of it means.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::figures::{Figure, Role};
+use super::pattern;
+use super::sheet::{Cell, Sheet, Span};
+use super::words::{self, Phrase, Term};
+
+/// More are a sentence, such as one about the shop's terms.
+const MAX_HINT_LETTERS: usize = 14;
+
+/// How printed e-invoices give the type "credit note".
+static CREDIT_TYPE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)(?:rechnungsart|invoice type|type code)[^0-9]{0,8}381(?-u:\b)|(?-u:\b)TD04(?-u:\b)")
+});
+
+/// Where the page says that its sale was declined, cancelled or only prepared.
+pub fn void<'a>(sheet: &'a Sheet, figures: &[Figure]) -> Option<&'a Span> {
+    // A pump reserves an amount first, and then prints the litres on the same slip.
+    let has_goods = figures.iter().any(|figure| figure.role == Role::Unlabelled && !figure.label.has_terms())
+        || sheet.rows.iter().flat_map(|row| &row.numerals).any(|numeral| numeral.decimals == 3);
+    let is_void = |phrase: &Phrase| phrase.has(Term::Void) || phrase.has(Term::Reserved) && !has_goods;
+    let says_so = |cell: &&Cell| {
+        let row = &sheet.rows[cell.span.row];
+        let end = row.dates.iter().map(|date| date.range.start).find(|start| cell.span.range.contains(start));
+        let text = &row.text[cell.span.range.start..end.unwrap_or(cell.span.range.end)];
+        text.split(':').chain([text]).map(Phrase::of).any(|phrase| is_void(&phrase) && phrase.is_plain())
+    };
+    sheet.cells().filter(|cell| is_void(&cell.phrase)).find(says_so).map(|cell| &cell.span)
+}
+
+/// A row that says no more than "refund".
+pub fn refund(sheet: &Sheet) -> Option<&Span> {
+    let allowed = [Term::Refund, Term::Receipt, Term::Cash, Term::Card, Term::Reference, Term::Invoice, Term::Tax];
+    let mut marks = sheet.rows.iter().filter(|row| row.phrase.has(Term::Refund) && row.phrase.has_only(&allowed));
+    let mark = marks.find(|row| {
+        row.phrase.unknown_letters == 0
+            && row.numerals.is_empty()
+            && row.dates.is_empty()
+            && words::split(&row.text).len() <= 4
+    });
+    mark?.cells.first().map(|cell| &cell.span)
+}
+
+/// Whether something short of a title suggests that the money goes to the customer.
+pub fn hints_at_credit(sheet: &Sheet) -> bool {
+    let hints = |cell: &Cell| cell.phrase.has(Term::Credited) && cell.phrase.unknown_letters <= MAX_HINT_LETTERS;
+    refund(sheet).is_some() || sheet.cells().any(hints) || sheet.rows.iter().any(|row| CREDIT_TYPE.is_match(&row.text))
+}
