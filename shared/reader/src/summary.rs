@@ -171,6 +171,8 @@ fn best_total<'a>(figures: &[Figure], totals: &Totals<'a>) -> Option<&'a Figure>
     let standings = totals.candidates().into_iter().filter_map(|figure| match totals.standing(figure) {
         Standing::Sound => Some((figure, true)),
         Standing::Rivalled(_) | Standing::Unfinished(_) | Standing::Unnamed => Some((figure, false)),
+        // No other reader will find a rounded total that is not printed.
+        Standing::Superseded(step) if step.role == Role::Rounding => Some((figure, false)),
         _ => None,
     });
     let best = standings.max_by_key(|(figure, sound)| {

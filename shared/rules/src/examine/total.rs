@@ -140,7 +140,10 @@ fn is_legible(case: &mut Case, sums: &Sums, total: Sum, figure: &Figure, is_prov
     let is_proved = is_proved || is_repeated || is_cash_rounding(survey, figure) || is_product(survey, figure);
     // Exact text leaves no doubt of the digits, but a sentence with "to pay" in it may be about something else.
     let is_exact = survey.sheet.rows[figure.row()].exact;
-    if !is_exact && value.is_zero() || !is_proved && !(is_exact && figure.label.is_plain()) {
+    let is_called_total = |f: &Figure| f.role == Role::Total && !f.value.is_zero();
+    if value.is_zero() && (!is_exact || survey.figures.iter().any(is_called_total))
+        || !is_proved && !(is_exact && figure.label.is_plain())
+    {
         case.object(Code::LowConfidence, format!("No other figure on the page proves the total of {value}."), region);
     } else if is_faint(survey, figure) {
         case.object(Code::LowConfidence, format!("The total of {value} is not printed clearly enough."), region);

@@ -86,7 +86,7 @@ static FORMS: LazyLock<[Form; 9]> = LazyLock::new(|| {
         (pattern(&format!("((?:19|20)[0-9]{{2}}){mark}{day}{mark}{day}")), year_first),
         (pattern(r"(?-u:\b)(20[0-9]{2})( )([01][0-9])( )([0-3][0-9])(?-u:\b)"), year_first),
         (pattern(&format!(r"(?-u:\b)(R)([0-9]{{1,2}})\. ?{day}\. ?{day}")), east_asian),
-        (pattern(&format!("{day}{mark}{day}{mark}{year}")), in_digits),
+        (pattern(&format!("{day}{mark}{day}{mark}'?{year}")), in_digits),
         (pattern(&format!(r"((?:19|20)[0-9]{{2}})(?:[./-] ?){word}[ ./-]+{day}")), year_month_day),
         (
             pattern(&format!(r"{day}{ordinal}[ ./-]{{0,3}}(?:de |of )?{word}[ .,/'’-]{{0,3}}(?:del? )?{year}")),

@@ -146,6 +146,14 @@ fn caption(sheet: &Sheet, span: &Span, unpadded: bool, is_letter: bool) -> Capti
         () if is_of_item(sheet, span) || is_of_printing(sheet, span) => Caption::Other,
         () if titled(&label) && label.has(Date) && !label.has(Previous) => Caption::Issued,
         () if is_period || is_other(&label) && (label.is_plain() || !timed) => Caption::Other,
+        () if is_letter
+            && row.numerals.iter().any(|numeral| numeral.decimals == 2)
+            && !whole.says_nothing()
+            && !label.has(Date)
+            && !timed =>
+        {
+            Caption::InSentence
+        }
         () if label.has_any(&[Order, Paid]) && label.is_plain() && !label.has(Invoice) && !timed => Caption::Bare,
         () if opening.has_any(&[Order, Paid]) && !timed => Caption::InSentence,
         () if titled(&opening)
@@ -167,9 +175,6 @@ fn caption(sheet: &Sheet, span: &Span, unpadded: bool, is_letter: bool) -> Capti
         // House numbers, telephone numbers and versions look like dates.
         () if whole.has_any(&[Street, Contact, Registration]) && !label.has(Date) => Caption::Other,
         () if unpadded && !sheet.text(span).contains('/') && span.range.len() < "1.3.2026".len() => Caption::Other,
-        () if is_letter && row.numerals.iter().any(|numeral| numeral.decimals == 2) && !whole.says_nothing() => {
-            Caption::InSentence
-        }
         () if whole.unknown_letters > SENTENCE_LETTERS || is_other(&opening) => Caption::InSentence,
         () => Caption::Bare,
     }

@@ -42,6 +42,9 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     if let Some(mark) = marks::void(sheet, figures) {
         return (Kind::ProForma, Some(mark.clone()));
     }
+    if let Some(row) = list_of_invoices(sheet, figures) {
+        return (Kind::Statement, sheet.rows[row].cells.first().map(|cell| cell.span.clone()));
+    }
     let mut titles: Vec<(&Cell, Kind, bool)> = sheet.cells().filter_map(|cell| title(sheet, cell)).collect();
     let mut bills =
         titles.iter().filter(|(_, kind, _)| matches!(kind, Kind::Invoice | Kind::Receipt | Kind::CreditNote));
@@ -57,7 +60,8 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
         Kind::Other if cell.phrase.has(Term::OtherDocument) && heads_figures(cell) => {
             *bare && !is_headed_bill || !billed
         }
-        Kind::Other => *bare && !billed,
+        // A till calls its place in the queue an order number.
+        Kind::Other => *bare && !billed && (is_letter || is_exact || cell.phrase.has(Term::OtherDocument)),
         Kind::DeliveryNote | Kind::Quote if !is_letter && has(&[Role::Change]) => false,
         // Carriers and utilities call their bills statements.
         Kind::Statement if has_own_charges => false,
@@ -102,6 +106,20 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
         Some(kind) => kind,
     };
     (kind, best.map(|(cell, _, _)| cell.span.clone()))
+}
+
+/// The second of several rows that each give an invoice with its date and amount, on a page that charges no tax.
+fn list_of_invoices(sheet: &Sheet, figures: &[Figure]) -> Option<usize> {
+    let names_invoice = |cell: &Cell| {
+        cell.phrase.has(Term::Invoice)
+            && !cell.phrase.has_any(&[Term::Date, Term::Total, Term::Due])
+            && sheet.text(&cell.span).contains(char::is_numeric)
+    };
+    let mut rows: Vec<usize> =
+        figures.iter().filter(|figure| figure.role == Role::Unlabelled).map(Figure::row).collect();
+    rows.dedup();
+    rows.retain(|row| !sheet.rows[*row].dates.is_empty() && sheet.rows[*row].cells.iter().any(names_invoice));
+    rows.get(1).copied().filter(|_| !figures.iter().any(|figure| figure.is(&[Role::Tax, Role::TaxTable])))
 }
 
 /// A letter that nowhere speaks of an invoice or a receipt is whatever else it mentions. With no payment

@@ -57,10 +57,14 @@ impl Locale {
         let clear = signs.iter().filter(|(span, sign)| sign.currencies.len() == 1 && is_used(span));
         let mut currencies: BTreeSet<Currency> = clear.flat_map(|(_, sign)| sign.currencies.clone()).collect();
         currencies.retain(|currency| !is_outnumbered(&signs, *currency));
+        let is_sentence = |cell: &Cell| match sheet.rows[cell.span.row].exact {
+            true => cell.phrase.unknown_letters > SENTENCE_LETTERS,
+            false => !cell.phrase.is_plain(),
+        };
         Self {
             countries: places::countries(&sellers, &addresses, &currencies),
             buyer_countries: places::countries(&buyers, &buyers, &BTreeSet::new()),
-            is_in_passing: matches!(&signs[..], [(span, _)] if sheet.cell_of(span).is_some_and(|cell| cell.phrase.unknown_letters > SENTENCE_LETTERS)),
+            is_in_passing: matches!(&signs[..], [(span, _)] if sheet.cell_of(span).is_some_and(|cell| is_sentence(cell) && !is_priced(&sheet.rows[span.row]))),
             signs,
             exact: sheet.rows.iter().all(|row| row.exact),
         }
@@ -98,6 +102,8 @@ impl Locale {
 
         match single(named.iter().copied()) {
             _ if signed.is_empty() => local,
+            // `SDN BND` is a slip for `SDN BHD`, and does not choose between Malaysia and Brunei.
+            Some(only) if local.contains(&only) && self.is_in_passing => local,
             Some(only) if local.contains(&only) => named,
             Some(only) if !self.exact && is_outnumbered(&self.signs, only) => {
                 signed.union(&meanings(false)).copied().collect()
@@ -115,11 +121,23 @@ impl Locale {
             None if named.is_empty() && !signed_and_local.is_empty() => signed_and_local,
             // Some tills print `$` for any currency on a few rows.
             None if named.is_empty() && beside.is_empty() && !self.exact && self.countries.len() == 1 => local,
+            None if named.is_empty()
+                && !self.exact
+                && self.writes_dollar()
+                && meanings(false).iter().all(|it| count(it) == 0 || local.contains(it)) =>
+            {
+                local
+            }
             None if named.is_empty() => signed,
             // Several currencies are named: a conversion is printed beside the amount in the local one.
             None if beside.is_empty() && !self.exact && signed_and_local.len() == 1 => signed_and_local,
             None => named,
         }
+    }
+
+    /// Whether its country's tills print `$` for a currency that is no dollar.
+    fn writes_dollar(&self) -> bool {
+        self.country().is_some_and(places::tills_print_dollar)
     }
 
     /// The orders in which the page's dates in digits can be written.

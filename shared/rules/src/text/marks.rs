@@ -21,13 +21,20 @@ static CREDIT_TYPE: LazyLock<Regex> = LazyLock::new(|| {
 pub fn void<'a>(sheet: &'a Sheet, figures: &[Figure]) -> Option<&'a Span> {
     // A pump reserves an amount first, and then prints the litres on the same slip.
     let has_goods = figures.iter().any(|figure| figure.role == Role::Unlabelled && !figure.label.has_terms())
+        || figures.iter().any(|figure| figure.is(&[Role::Tax, Role::TaxTable]))
         || sheet.rows.iter().flat_map(|row| &row.numerals).any(|numeral| numeral.decimals == 3);
     let is_void = |phrase: &Phrase| phrase.has(Term::Void) || phrase.has(Term::Reserved) && !has_goods;
+    let is_among_items = |row: usize| {
+        let (above, below) = figures.split_at(figures.partition_point(|figure| figure.row() <= row));
+        !above.is_empty() && below.iter().any(|f| f.role == Role::Total) && above.iter().all(|f| f.role != Role::Total)
+    };
     let says_so = |cell: &&Cell| {
         let row = &sheet.rows[cell.span.row];
         let end = row.dates.iter().map(|date| date.range.start).find(|start| cell.span.range.contains(start));
         let text = &row.text[cell.span.range.start..end.unwrap_or(cell.span.range.end)];
-        text.split(':').chain([text]).map(Phrase::of).any(|phrase| is_void(&phrase) && phrase.is_plain())
+        // One item may be cancelled.
+        let is_of_item = cell.phrase.has_only(&[Term::Void]) && is_among_items(cell.span.row);
+        !is_of_item && text.split(':').chain([text]).map(Phrase::of).any(|phrase| is_void(&phrase) && phrase.is_plain())
     };
     sheet.cells().filter(|cell| is_void(&cell.phrase)).find(says_so).map(|cell| &cell.span)
 }

@@ -23,10 +23,12 @@ static STREET_AND_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 });
 static TOWN_AND_STATE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"[A-Za-z] ?, ?[A-Z]\.?[A-Z]\.?$| [A-Z]{2} [0-9]{9}$"));
+static STATE_AND_POSTCODE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^[A-Za-z ]+ (?:AB [A-Z][0-9][A-Z] ?[0-9][A-Z][0-9]|CO 8[0-9]{4}|SA 5[0-9]{3})$"));
 /// What follows a name on its row: an address, a registration number, a branch.
 static AFTER_NAME: LazyLock<Regex> = LazyLock::new(|| {
     let number = r" ?[(（\[][^)]*[0-9]{3}|, ?[^,]*[0-9]| ?#[0-9]| [A-Z]{0,2}[0-9]{5}| [0-9]{3,4}$| [A-Z]{1,2}[0-9]{1,2} [0-9][A-Z]{2}$";
-    pattern(&format!(r"{number}| ?[·•|●] | [-–] |\*[A-Z]|(?i: au capital|[,.] registered| is (?:a|registered) )"))
+    pattern(&format!(r"{number}| ?[·•|●] | [-–] |\*[A-Z]|(?i: au capital| abn |[,.] registered| is (?:a|registered) )"))
 });
 static BEFORE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -76,13 +78,15 @@ pub fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
     let text = cell[start..end].trim_end_matches([' ', '*', '=', '~', '-', ',', '!']);
     let range = span.range.start + start..span.range.start + start + text.len();
     let ends_address = cell[end..].starts_with(',') && cell[end..].len() <= ", OH 45402".len() && POSTAL.is_match(cell);
-    let is_town = ends_address
-        || TOWN_AND_STATE.is_match(cell)
-        || Phrase::of(text).has(Term::Street) && cell[end..].contains(char::is_numeric) && span.row > 0;
+    let is_street = Phrase::of(text).has(Term::Street);
+    let has_number = is_street && cell[end..].contains(char::is_numeric) && span.row > 0;
+    // AB, CO and SA are states too.
+    let is_in_street = is_street && text.contains(|c: char| c == ',' || c.is_ascii_digit()) && span.row > 0;
+    let ends_in_state = is_in_street || STATE_AND_POSTCODE.is_match(cell);
+    let is_town = ends_address || has_number || ends_in_state || TOWN_AND_STATE.is_match(cell);
     let is_name = is_wording(text)
         && !sheet.rows[span.row].in_date_or_time(&range)
-        && (has_legal_form(text) && !(text.contains(',') && Phrase::of(text).has(Term::Street))
-            || !is_town && !is_other_heading(text, span.row));
+        && (has_legal_form(text) && !ends_in_state || !is_town && !is_other_heading(text, span.row));
     is_name.then_some(Span { row: span.row, range })
 }
 

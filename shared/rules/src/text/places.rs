@@ -62,6 +62,10 @@ pub fn has_twelve_hour_clock(country: Country) -> bool {
     fact(country, "clock") == Some("12")
 }
 
+pub fn tills_print_dollar(country: Country) -> bool {
+    fact(country, "tills") == Some("$")
+}
+
 /// The step to which tills round a cash total.
 pub fn cash_step(country: Country) -> Option<Decimal> {
     fact(country, "cash")?.parse().ok()

@@ -140,7 +140,8 @@ fn correct_by_size(sheet: &Sheet, figures: &mut [Figure]) {
 }
 
 fn is_outright(figure: &Figure) -> bool {
-    figure.is(&[Role::Total, Role::Due]) && figure.label.has_any(&[Term::Total, Term::Due, Term::Current, Term::Tax])
+    figure.is(&[Role::Total, Role::Due])
+        && figure.label.has_any(&[Term::Total, Term::Due, Term::Current, Term::Tax, Term::Invoice])
 }
 
 /// Some invoices end in one wide table of their taxes, whose last column has the total alone.

@@ -41,6 +41,10 @@ pub fn role_of(label: &Phrase) -> Role {
         () if label.has(Previous) && label.has_any(&[Total, Due, Amount, Invoice]) => Role::Previous,
         () if label.has(Previous) && label.unknown_letters <= MAX_UNKNOWN_LETTERS / 2 => Role::Previous,
         () if label.unknown_letters > MAX_UNKNOWN_LETTERS && !label.has_any(&[Total, Card]) => Role::Unlabelled,
+        // "As ordered, for a total of" is about the order.
+        () if label.has(Order) && label.has(Total) && label.unknown_letters > MAX_UNKNOWN_LETTERS / 2 => {
+            Role::Unlabelled
+        }
         () if label.has(Carried) && label.is_plain() => Role::Carried,
         () if label.has(Change) => Role::Change,
         () if label.has(Rounding) && !(is_sum && label.has_any(&[After, Excluding, Including])) => Role::Rounding,

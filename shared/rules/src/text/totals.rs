@@ -72,8 +72,9 @@ impl<'a> Totals<'a> {
             .figures
             .iter()
             .rev()
-            .filter(|f| f.is(&[Role::Subtotal, Role::Net, Role::Unlabelled]) && !f.value.is_zero());
+            .filter(|f| f.is(&[Role::Subtotal, Role::Net, Role::Unlabelled, Role::Charge]) && !f.value.is_zero());
         let payments = self.nonzero(Role::Payment).take(2);
+        let only_paid = self.nonzero(Role::Payment).find(|paid| self.is_settled(paid.size()));
         let is_last_step =
             |f: &&Figure| self.starts(f).any(|start| start.size() != f.size() && self.leads_to(start, f));
         let (mut paid, mut built) = (sums.clone().take(MAX_SUMS), sums.take(MAX_STEPS).chain(payments));
@@ -82,7 +83,7 @@ impl<'a> Totals<'a> {
             .last()
             .or(self.nonzero(Role::Net).last())
             .filter(|sum| !self.after(sum).iter().any(|f| f.is(&STEPS)));
-        paid.find(|f| self.is_settled(f.size())).or_else(|| built.find(is_last_step)).or(only)
+        paid.find(|f| self.is_settled(f.size())).or_else(|| built.find(is_last_step)).or(only).or(only_paid)
     }
 
     pub fn is_settled(&self, size: Decimal) -> bool {
@@ -129,6 +130,7 @@ impl<'a> Totals<'a> {
                 Term::Number,
                 Term::Date,
                 Term::Registration,
+                Term::Till,
             ]);
             (STEPS.contains(&role)
                 || role == Role::Total && !text.phrase.has_only(&[Term::Current, Term::Occasion])
@@ -289,8 +291,9 @@ impl<'a> Totals<'a> {
     /// Whether a deposit or a gift card was taken off above it, or cash back was added.
     fn is_settled_in_part(&self, total: &Figure) -> bool {
         let above = &self.figures[..self.figures.partition_point(|other| other.row() < total.row())];
+        let is_whole = |paid: &Figure| self.sums.iter().any(|sum| sum.role == Role::Total && sum.size() == paid.size());
         let is_taken_off =
-            |f: &&Figure| f.is(&[Role::Deposit, Role::Payment]) && f.value < Decimal::ZERO && f.size() != total.size();
+            |f: &&Figure| f.is(&[Role::Deposit, Role::Payment]) && f.value < Decimal::ZERO && !is_whole(f);
         let first_paid = above.iter().find(|f| f.is(&[Role::Payment, Role::Change]) && !f.value.is_zero());
         let is_of_account = above.iter().any(|f| f.is(&[Role::Previous, Role::Carried]));
         let is_repeat = above.iter().any(|f| f.role == Role::Total && f.value == total.value);
@@ -316,9 +319,14 @@ impl<'a> Totals<'a> {
             let net_of_tax = later.role == Role::Net && later.size() < total.size() && self.is_settled(total.size());
             !net_of_tax && self.leads_to(total, later)
         });
+        let is_counted =
+            |tip: &Figure| self.nonzero(Role::Tip).any(|it| it.row() < total.row() && it.size() == tip.size());
         let added = self.after(total).iter().filter(|f| f.label.is_plain() && !f.value.is_zero()).find(|f| {
             let is_repeated = || self.sums.iter().any(|again| again.row() > f.row() && again.size() == total.size());
-            f.role == Role::Tip && !f.label.has_any(&[Term::Contained, Term::Including]) && !self.is_itemised(total)
+            f.role == Role::Tip
+                && !f.label.has_any(&[Term::Contained, Term::Including])
+                && !self.is_itemised(total)
+                && !is_counted(f)
                 || f.role == Role::Rounding
                     && f.size() != total.size()
                     && !self.is_settled(total.size())

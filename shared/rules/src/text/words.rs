@@ -165,16 +165,21 @@ struct Vocabulary {
     meanings: HashMap<String, Vec<Term>>,
     /// The words that count with one letter misread.
     tolerant: Vec<String>,
+    /// The words that count as the end of a longer one.
+    endings: Vec<String>,
 }
 
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    let mut vocabulary = Vocabulary { meanings: HashMap::new(), tolerant: Vec::new() };
+    let mut vocabulary = Vocabulary { meanings: HashMap::new(), tolerant: Vec::new(), endings: Vec::new() };
     for (section, _, entries) in table(include_str!("tables/words.txt")) {
         let Ok(term) = Term::deserialize(StrDeserializer::<Error>::new(section)) else { continue };
         for entry in entries.split(", ") {
             let key = split(entry).concat();
             if entry.starts_with('~') {
                 vocabulary.tolerant.push(key.clone());
+            }
+            if entry.starts_with('+') {
+                vocabulary.endings.push(key.clone());
             }
             let meanings = vocabulary.meanings.entry(key).or_default();
             if !meanings.contains(&term) {
@@ -234,7 +239,11 @@ fn guess(word: &str) -> Option<Vec<Term>> {
         let close = |known: &&String| known.len().abs_diff(word.len()) <= 1 && strsim::levenshtein(known, word) == 1;
         VOCABULARY.meanings.get(VOCABULARY.tolerant.iter().find(close)?).cloned()
     };
-    (word.len() <= MAX_COMPOUND_CHARS).then(|| compound(word).or_else(misread))?
+    let by_ending = || {
+        let endings = VOCABULARY.endings.iter().filter(|ending| word.ends_with(*ending));
+        VOCABULARY.meanings.get(endings.max_by_key(|ending| ending.len())?).cloned()
+    };
+    (word.len() <= MAX_COMPOUND_CHARS).then(|| compound(word).or_else(misread).or_else(by_ending))?
 }
 
 /// German joins words, and the recogniser loses spaces. Only the last part may be short, as in `Belegnr`.
