@@ -220,6 +220,8 @@ fn payments(mut offered: Vec<&Figure>, handed_over: Decimal) -> Vec<&Figure> {
         return offered[..=last].to_vec();
     }
     offered.retain(|paid| paid.label.is_plain());
+    // Of two rows for one payment the card's is kept, since a card leaves no change unprinted.
+    offered.sort_by_key(|paid| (paid.size(), !paid.label.has(Term::Card)));
     offered.dedup_by_key(|paid| paid.size());
     offered
 }

@@ -118,7 +118,8 @@ impl Claim<'_> {
 
     /// Under the sums, a date among words that we do not know is as likely a deadline.
     fn is_in_footer(&self) -> bool {
-        let is_above = |figure: &Figure| figure.role == Role::Total && figure.row() < self.shown.span.row;
+        let is_above =
+            |figure: &Figure| figure.is(&[Role::Total, Role::Due, Role::Net]) && figure.row() < self.shown.span.row;
         self.shown.caption == Caption::Bare && self.shown.is_worded && self.survey.figures.iter().any(is_above)
     }
 

@@ -378,18 +378,22 @@ impl<'a> Totals<'a> {
         next.find(rounds).filter(|_| is_open)
     }
 
-    /// A tax or a charge right after a total, where nothing shows that the total already holds it.
+    /// A tax, a charge or a discount right after a total, where nothing shows that the total already holds it.
     fn loose_end(&self, total: &Figure) -> Option<&'a Figure> {
-        let next =
-            self.after(total).iter().find(|f| !f.value.is_zero()).filter(|f| f.is(&[Role::Tax, Role::Charge]))?;
+        let next = self
+            .after(total)
+            .iter()
+            .find(|f| !f.value.is_zero())
+            .filter(|f| f.is(&[Role::Tax, Role::Charge, Role::Discount]))?;
         let has_rate = next.role == Role::Tax && self.sheet.rows[next.row()].numerals.iter().any(|n| n.percent);
+        let change = if next.role == Role::Discount { -next.size() } else { next.size() };
         let is_held = next.label.has_any(&[Term::Contained, Term::Including])
             || self.is_settled(total.size())
             || self.is_built_up(total) && self.starts(total).all(|start| start.size() != total.size())
             || self
                 .figures
                 .iter()
-                .any(|f| f.size() + next.size() == total.size() || f.row() > next.row() && f.size() == total.size());
+                .any(|f| f.size() + change == total.size() || f.row() > next.row() && f.size() == total.size());
         (next.label.is_plain() && next.row() <= total.row() + 2 && !has_rate && !is_held).then_some(next)
     }
 
@@ -411,11 +415,13 @@ impl<'a> Totals<'a> {
             sign(other).zip(sign(total)).is_some_and(|(one, two)| !one.iter().any(|it| two.contains(it)));
         let is_part = other.size() < total.size() && !is_converted && (is_section || !other.label.is_plain());
         let explains = [Role::Tax, Role::TaxTable, Role::Previous, Role::Deposit, Role::Discount, Role::Rounding];
+        // With no tax on the page, a net amount further down is what is left after a row that was not read.
+        let is_untaxed_net = other.row() > total.row() && !self.sheet.rows.iter().any(|row| row.phrase.has(Term::Tax));
         let is_explained = || {
             let mut reasons = self.figures.iter().filter(|figure| figure.is(&explains));
             reasons.any(|f| f.size() == difference || f.is(&explains[..2]) && f.size() == other.size())
         };
-        (other.is(&[Role::Total, Role::Due]) || other.role == Role::Net && other.size() > total.size())
+        (other.is(&[Role::Total, Role::Due]) || other.role == Role::Net && (other.size() > total.size() || is_untaxed_net))
             && !difference.is_zero()
             // A row that sums each column of the items has the total among its amounts.
             && !self.figures.iter().any(|f| f.row() == other.row() && f.row() != total.row() && f.size() == total.size())
