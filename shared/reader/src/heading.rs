@@ -1,7 +1,8 @@
 //! The parties, numbers and dates of a document.
 
 use countersign_rules::proposal::{Kind, Party, Printed, Proposal};
-use countersign_rules::text::dating::{self, Caption, Dated};
+use countersign_rules::text::date_captions::Caption;
+use countersign_rules::text::dating::{self, Dated};
 use countersign_rules::text::figures::Figure;
 use countersign_rules::text::references::{Names, Reference};
 use countersign_rules::text::sheet::Span;
@@ -39,7 +40,7 @@ pub fn read(survey: &Survey, total: Option<&Figure>, proposal: &mut Proposal) {
     proposal.currency = beside_total.or(signs.first()).map(|(span, _)| printed(span));
 }
 
-/// Of several with the same claim, the day that stands without other words and is printed most often, where it is clearest.
+/// Of several with the same claim, the day without other words that is printed most often, where it is clearest.
 fn date(survey: &Survey) -> Option<&Dated> {
     let own = dating::own(&survey.dates);
     let first = own.iter().take(dating::MAX_COMPARED).rev().copied();

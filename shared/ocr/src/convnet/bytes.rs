@@ -155,7 +155,7 @@ impl<S: ByteProducts> Arithmetic<S> for Rounded<'_> {
         sum.to_float::<f32x16<S>>().mul_add(steps * step, sums.mul_add(lowest, bias))
     }
 
-    fn panels(&self) -> &[ChannelScales] {
+    fn finishes(&self) -> &[ChannelScales] {
         self.channels
     }
 }

@@ -46,7 +46,7 @@ impl<S: Simd> Arithmetic<S> for &Floats {
         sum + f32x16::load_array_ref(sum.simd, &bias.0)
     }
 
-    fn panels(&self) -> &[Lanes<f32>] {
+    fn finishes(&self) -> &[Lanes<f32>] {
         &self.bias
     }
 }

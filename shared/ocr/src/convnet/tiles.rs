@@ -29,7 +29,7 @@ pub trait Arithmetic<S: Simd> {
     fn zero(simd: S) -> Self::Sum;
     fn add_product(sum: Self::Sum, input: Self::Element, weights: &Lanes<Self::Element>) -> Self::Sum;
     fn result(&self, sum: Self::Sum, pixel: usize, panel: &Self::Panel) -> f32x16<S>;
-    fn panels(&self) -> &[Self::Panel];
+    fn finishes(&self) -> &[Self::Panel];
 }
 
 /// The inputs of some output pixels: the rows under a kernel, one after the other.
@@ -79,7 +79,7 @@ impl<S: Simd, A: Arithmetic<S>> Product<'_, S, A> {
     #[inline(always)]
     fn tiles<const ROWS: usize, const PANELS: usize>(&self, first_panel: usize, output: &mut [f32]) -> usize {
         let (pixels, channels) = (self.patches.pixels, self.channels);
-        let panels = &self.arithmetic.panels()[first_panel..][..PANELS];
+        let panels = &self.arithmetic.finishes()[first_panel..][..PANELS];
         let is_full = (first_panel + PANELS) * LANES <= channels;
         for first in (0..pixels).step_by(ROWS) {
             let sums = self.sums::<ROWS, PANELS>(first, first_panel);

@@ -9,7 +9,8 @@ use crate::document::Document;
 use crate::proposal::{Origin, Printed};
 use crate::reason::Code;
 use crate::text::date::{self, Order, PrintedDate};
-use crate::text::dating::{self, Caption, Dated};
+use crate::text::date_captions::Caption;
+use crate::text::dating::{self, Dated};
 use crate::text::locale::{Locale, single};
 use crate::text::time;
 

@@ -141,9 +141,9 @@ fn is_legible(case: &mut Case, sums: &Sums, total: Sum, figure: &Figure, is_prov
     // Exact text leaves no doubt of the digits, but a sentence with "to pay" in it may be about something else.
     let is_exact = survey.sheet.rows[figure.row()].exact;
     let is_called_total = |f: &Figure| f.role == Role::Total && !f.value.is_zero();
-    if value.is_zero() && (!is_exact || survey.figures.iter().any(is_called_total))
-        || !is_proved && !(is_exact && figure.label.is_plain())
-    {
+    let is_doubtful_zero = value.is_zero() && (!is_exact || survey.figures.iter().any(is_called_total));
+    let needs_proof = !is_exact || !figure.label.is_plain();
+    if is_doubtful_zero || needs_proof && !is_proved {
         case.object(Code::LowConfidence, format!("No other figure on the page proves the total of {value}."), region);
     } else if is_faint(survey, figure) {
         case.object(Code::LowConfidence, format!("The total of {value} is not printed clearly enough."), region);

@@ -6,10 +6,9 @@ use super::currency::Sign;
 use super::date::Order;
 use super::dating::Dated;
 use super::parties::Parties;
-use super::places;
-use super::roles::{Role, role_of};
 use super::sheet::{Cell, Sheet, Span, TextRow};
 use super::words::Term;
+use super::{places, signs};
 use crate::country::Country;
 use crate::money::Currency;
 
@@ -30,7 +29,7 @@ pub struct Locale {
 
 impl Locale {
     pub fn of(sheet: &Sheet, parties: &Parties) -> Self {
-        let signs = signs(sheet);
+        let signs = signs::find(sheet);
         let (mut sellers, mut addresses, mut buyers) = (String::new(), String::new(), String::new());
         let is_priced =
             |row: &TextRow| row.numerals.iter().any(|n| n.decimals == 2 || row.sign_beside(&n.range).is_some());
@@ -61,10 +60,12 @@ impl Locale {
             true => cell.phrase.unknown_letters > SENTENCE_LETTERS,
             false => !cell.phrase.is_plain(),
         };
+        let is_in_sentence =
+            |span: &Span| sheet.cell_of(span).is_some_and(is_sentence) && !is_priced(&sheet.rows[span.row]);
         Self {
             countries: places::countries(&sellers, &addresses, &currencies),
             buyer_countries: places::countries(&buyers, &buyers, &BTreeSet::new()),
-            is_in_passing: matches!(&signs[..], [(span, _)] if sheet.cell_of(span).is_some_and(|cell| is_sentence(cell) && !is_priced(&sheet.rows[span.row]))),
+            is_in_passing: matches!(&signs[..], [(span, _)] if is_in_sentence(span)),
             signs,
             exact: sheet.rows.iter().all(|row| row.exact),
         }
@@ -99,6 +100,7 @@ impl Locale {
         let signed_and_local: BTreeSet<Currency> = signed.intersection(&local).copied().collect();
         let spelt_out =
             self.signs.iter().any(|(span, sign)| Some(span.row) == row && sign.text.len() == 3 && sign.text.is_ascii());
+        let names_foreign = meanings(false).iter().any(|it| count(it) > 0 && !local.contains(it));
 
         match single(named.iter().copied()) {
             _ if signed.is_empty() => local,
@@ -121,13 +123,7 @@ impl Locale {
             None if named.is_empty() && !signed_and_local.is_empty() => signed_and_local,
             // Some tills print `$` for any currency on a few rows.
             None if named.is_empty() && beside.is_empty() && !self.exact && self.countries.len() == 1 => local,
-            None if named.is_empty()
-                && !self.exact
-                && self.writes_dollar()
-                && meanings(false).iter().all(|it| count(it) == 0 || local.contains(it)) =>
-            {
-                local
-            }
+            None if named.is_empty() && !self.exact && self.writes_dollar() && !names_foreign => local,
             None if named.is_empty() => signed,
             // Several currencies are named: a conversion is printed beside the amount in the local one.
             None if beside.is_empty() && !self.exact && signed_and_local.len() == 1 => signed_and_local,
@@ -178,46 +174,6 @@ impl Locale {
 /// One `£` on a page of `$` may be a misread sign.
 fn is_outnumbered(signs: &[(Span, &Sign)], currency: Currency) -> bool {
     signs.iter().filter(|(_, sign)| sign.currencies.contains(&currency)).count() * 2 < signs.len()
-}
-
-fn signs(sheet: &Sheet) -> Vec<(Span, &'static Sign)> {
-    let mut signs = Vec::new();
-    for (index, row) in sheet.rows.iter().enumerate() {
-        for (range, sign) in &row.signs {
-            let span = Span { row: index, range: range.clone() };
-            let is_symbol = !sign.text.contains(|c: char| c.is_ascii_alphabetic());
-            let beside = |numeral: &super::amount::Numeral| {
-                (numeral.decimals >= 2
-                    || is_symbol
-                    || role_of(&row.phrase) != Role::Unlabelled && row.phrase.is_plain())
-                    && row.sign_beside(&numeral.range).is_some_and(|(at, _)| at == range)
-            };
-            let in_label = row.text[..range.start].ends_with('(') && row.text[range.end..].starts_with(')');
-            let ends_weekdays = !is_symbol && row.text[..range.start].trim_end_matches(['-', '.', ' ']).ends_with("Mo");
-            // On a scan, a lone symbol may be a speck.
-            let needs_amount =
-                sign.needs_amount || !row.exact && sign.text.chars().count() == 1 && !row.phrase.has_terms();
-            // Addresses and permits have abbreviations that are also codes.
-            let in_code = |cell: &Cell| {
-                sheet.text(&cell.span).contains(char::is_numeric) && !cell.phrase.has_any(&[Term::Total, Term::Aside])
-            };
-            let is_abbreviation = !is_symbol
-                && !row.exact
-                && row.numerals.iter().all(|n| n.decimals == 0)
-                && sheet.cell_of(&span).is_some_and(in_code);
-            // A slashed zero is read as `€`.
-            let (before, after) = (&row.text[..range.start], &row.text[range.end..]);
-            let lacks_digit = row.numerals.iter().any(|n| n.range.end == range.start && n.decimals == 1);
-            let is_in_number = before.ends_with(char::is_numeric) && after.starts_with(char::is_numeric);
-            if !row.exact && sign.text == "€" && sheet.mark.is_some() && (lacks_digit || is_in_number) {
-                continue;
-            }
-            if !needs_amount && !is_abbreviation || in_label || !ends_weekdays && row.numerals.iter().any(beside) {
-                signs.push((span, *sign));
-            }
-        }
-    }
-    signs
 }
 
 /// The one value that all of `values` are.

@@ -3,6 +3,7 @@
 pub mod amount;
 pub mod currency;
 pub mod date;
+pub mod date_captions;
 pub mod dating;
 pub mod figures;
 pub mod kinds;
@@ -19,6 +20,7 @@ mod roles;
 mod sellers;
 mod several;
 pub mod sheet;
+mod signs;
 pub mod survey;
 pub mod taxes;
 pub mod time;

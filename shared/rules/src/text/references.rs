@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::sheet::{Sheet, Span};
 use super::words::{Phrase, Term};
-use super::{dating, pattern};
+use super::{date_captions, pattern};
 use crate::country::Country;
 use crate::names::fold;
 
@@ -69,7 +69,7 @@ pub fn find(sheet: &Sheet) -> Vec<Reference> {
             let range = start..if more.is_empty() { end } else { more.start() + more.as_str().trim_end().len() };
             let range = if !has_digit && token.as_str() == "NA" { token.range() } else { range };
             let is_amount = row.numerals.iter().any(|n| n.range.end == range.end && (n.decimals == 2 || n.percent));
-            let is_date = || row.in_date_or_time(&range) && !dating::is_number(sheet, &span(range.clone()));
+            let is_date = || row.in_date_or_time(&range) && !date_captions::is_number(sheet, &span(range.clone()));
             if !range.is_empty() && is_free(&in_row, range.start) && !is_amount && !is_date() {
                 let span = span(range);
                 in_row.extend(names(sheet, &span).map(|names| (span, names)));
