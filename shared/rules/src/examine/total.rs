@@ -69,6 +69,10 @@ pub fn witness(case: &mut Case, sums: &Sums, is_proved: bool) {
         }
         Standing::Sound | Standing::NoTotal => {}
     }
+    if let Some(row) = marks::caveat(sheet, &case.survey.figures).map(|row| &sheet.rows[row]) {
+        let message = format!("{value} may not be what was spent: the page shows \"{}\".", row.text.replace('\t', " "));
+        case.object(Code::LowConfidence, message, Some(row.region));
+    }
     sign(case, sums, total.printed, figure);
     is_legible(case, sums, total, figure, is_proved);
 }

@@ -53,7 +53,7 @@ pub fn caption(sheet: &Sheet, span: &Span, unpadded: bool, is_letter: bool) -> C
     };
     // A letter gives the times of flights and hires, each under a label of its own.
     let timed = !row.times.is_empty() && (!is_letter || label.is_plain());
-    let is_placed = is_letter && PLACE.is_match(row.text.get(cell.start..span.range.start).unwrap_or_default());
+    let is_placed = PLACE.is_match(row.text.get(cell.start..span.range.start).unwrap_or_default());
     let is_beside_amount = is_letter && row.numerals.iter().any(|numeral| numeral.decimals == 2);
     let is_own_heading = row.exact || opening.has(Number) && row.cells.len() == 1 && !timed;
     // House numbers, telephone numbers and versions look like dates.

@@ -68,7 +68,7 @@ fn set_cited_dates_aside(sheet: &Sheet, kind: Kind, dates: &mut [Dated]) {
         let (label, opening) = (sheet.caption(&dated.span), opening(sheet, &dated.span));
         match label.has(Term::Date) {
             true => is_credit_note && label.has(Term::Invoice) && !label.has(Term::CreditNote),
-            false => opening.has(Term::Invoice) && dated.caption == Caption::Issued,
+            false => opening.has_any(&[Term::Invoice, Term::Receipt]) && dated.caption == Caption::Issued,
         }
     };
     let least = if is_credit_note { Caption::Bare } else { Caption::Dated };

@@ -65,11 +65,14 @@ pub fn find(sheet: &Sheet, notation: Notation) -> Vec<Figure> {
             in_row[0].role = Role::Unlabelled;
         }
         let shares_label = in_row.len() > 1 && in_row.windows(2).all(|pair| pair[0].label == pair[1].label);
-        if in_row.len() > 1
-            && (in_table || shares_label && in_row[0].label.has(Term::Tax) && in_row[0].is(&[Role::Tax, Role::TaxBase]))
-        {
+        let is_of_one_tax = || {
+            let between = row.text.get(in_row[0].span.range.end..in_row[1].span.range.start).unwrap_or_default();
+            let is_side_by_side = in_row.len() == 2 && Phrase::of(between).has(Term::Tax) && between.contains(':');
+            in_row[0].label.has(Term::Tax) && in_row[0].is(&[Role::Tax, Role::TaxBase]) && !is_side_by_side
+        };
+        if in_row.len() > 1 && (in_table || shares_label && is_of_one_tax()) {
             in_row.iter_mut().for_each(|figure| figure.role = Role::TaxTable);
-        } else if shares_label {
+        } else if shares_label && in_row[0].role != Role::Tax {
             keep_one_role(&mut in_row);
         }
         figures.extend(in_row);

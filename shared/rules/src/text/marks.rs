@@ -33,10 +33,19 @@ pub fn void<'a>(sheet: &'a Sheet, figures: &[Figure]) -> Option<&'a Span> {
         let end = row.dates.iter().map(|date| date.range.start).find(|start| cell.span.range.contains(start));
         let text = &row.text[cell.span.range.start..end.unwrap_or(cell.span.range.end)];
         // One item may be cancelled.
-        let is_of_item = cell.phrase.has_only(&[Term::Void]) && is_among_items(cell.span.row);
+        let is_of_item = cell.phrase.has_only(&[Term::Void]) && row.dates.is_empty() && is_among_items(cell.span.row);
         !is_of_item && text.split(':').chain([text]).map(Phrase::of).any(|phrase| is_void(&phrase) && phrase.is_plain())
     };
     sheet.cells().filter(|cell| is_void(&cell.phrase)).find(says_so).map(|cell| &cell.span)
+}
+
+/// A row by which the printed total may not be what the company spent.
+pub fn caveat(sheet: &Sheet, figures: &[Figure]) -> Option<usize> {
+    let is_marked = |f: &&Figure| {
+        f.label.has(Term::Caveat) || sheet.rows[f.row()].phrase.has(Term::Caveat) && f.label.says_nothing()
+    };
+    let amount = figures.iter().filter(is_marked).find(|figure| !figure.value.is_zero());
+    amount.map(Figure::row).or_else(|| sheet.rows.iter().position(|row| row.phrase.has(Term::SelfBilled)))
 }
 
 /// A row that says no more than "refund".

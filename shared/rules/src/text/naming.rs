@@ -28,7 +28,9 @@ static STATE_AND_POSTCODE: LazyLock<Regex> =
 /// What follows a name on its row: an address, a registration number, a branch.
 static AFTER_NAME: LazyLock<Regex> = LazyLock::new(|| {
     let number = r" ?[(（\[][^)]*[0-9]{3}|, ?[^,]*[0-9]| ?#[0-9]| [A-Z]{0,2}[0-9]{5}| [0-9]{3,4}$| [A-Z]{1,2}[0-9]{1,2} [0-9][A-Z]{2}$";
-    pattern(&format!(r"{number}| ?[·•|●] | [-–] |\*[A-Z]|(?i: au capital| abn |[,.] registered| is (?:a|registered) )"))
+    pattern(&format!(
+        r"{number}| ?[·•|●] | (?:[-–]|//) |\*[A-Z]|(?i: au capital| abn |[,.] registered| is (?:a|registered) )"
+    ))
 });
 static BEFORE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -96,6 +98,8 @@ fn is_wording(text: &str) -> bool {
         && digits * 2 < letters
         && !text.contains([':', '@'])
         && !text.to_ascii_lowercase().contains("www")
+        // The imprint for postage paid names the post office.
+        && !text.starts_with("P.P. ")
 }
 
 /// A label, an address or a greeting.

@@ -1,7 +1,7 @@
 //! Who issued a document, and to whom.
 
 use super::figures::Figure;
-use super::naming::{POSTAL, has_legal_form, name_of};
+use super::naming::{POSTAL, has_legal_form, is_address, name_of};
 use super::sellers::{self, LETTERHEAD_ROWS, MAX_NAMES};
 use super::sheet::{Cell, Sheet, Span};
 use super::words::{Phrase, Term};
@@ -26,10 +26,16 @@ impl Parties {
             parties.buyer = parties.buyer.or(name);
             parties.buyer_cells.extend(block.iter().map(|cell| cell.span.clone()));
         }
-        let labelled = blocks(sheet, &[Term::Seller]).filter(|_| is_letter);
-        parties.sellers = labelled.filter_map(|(heading, block)| name_in(sheet, heading, &block)).collect();
         let unlabelled = sellers::by_merit(sheet, figures, &parties, is_letter);
-        parties.sellers.extend(unlabelled);
+        let has_company = unlabelled.first().is_some_and(|name| has_legal_form(sheet.text(name)));
+        let labelled = blocks(sheet, &[Term::Seller]).filter(|_| is_letter).filter_map(|(heading, block)| {
+            let name = name_in(sheet, heading, &block)?;
+            // On a company's invoice, "seller" may head the name of its clerk.
+            let has_address = block.iter().any(|cell| is_address(sheet.text(&cell.span), &cell.phrase));
+            let is_party = has_address || has_legal_form(sheet.text(&name)) || name.row == heading.span.row;
+            (is_party || !has_company).then_some(name)
+        });
+        parties.sellers = labelled.chain(unlabelled).collect();
         if is_letter && parties.buyer.is_none() {
             parties.take_addressee(sheet, figures);
         }

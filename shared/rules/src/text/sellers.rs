@@ -52,14 +52,13 @@ pub fn by_merit(sheet: &Sheet, figures: &[Figure], parties: &Parties, is_letter:
         tallest: found.iter().map(|name| sheet.region(name).height()).max().unwrap_or_default(),
         first_address: sheet.rows.iter().position(|row| is_address(&row.text, &row.phrase)),
         folded: sheet.rows.iter().map(|row| (row, fold(&row.text))).collect(),
+        is_letter,
         has_window: false,
+        letterhead: Vec::new(),
     };
-    let is_credited = |name: &Span| has_legal_form(sheet.text(name)) && page.has_credentials(name);
-    let heads_page =
-        |first: &Span| page.has_credentials(first) || !page.repeats(first).is_empty() && !page.is_in_window(first);
-    page.has_window = is_letter
-        && parties.buyer.is_none()
-        && (found.iter().any(is_credited) || found.first().is_some_and(heads_page));
+    if is_letter && parties.buyer.is_none() {
+        page.find_window(&found);
+    }
     let mut ranked: Vec<(usize, Span)> = found.into_iter().enumerate().collect();
     ranked.sort_by_cached_key(|(place, name)| -page.merit(*place, name));
     ranked.into_iter().map(|(_, name)| name).collect()
@@ -76,15 +75,36 @@ fn head_rows(sheet: &Sheet, figures: &[Figure], is_letter: bool) -> usize {
 struct Page<'a> {
     sheet: &'a Sheet,
     domains: Vec<String>,
+    is_letter: bool,
     head_rows: usize,
     tallest: i32,
     first_address: Option<usize>,
     folded: Vec<(&'a TextRow, String)>,
     /// A letter with no heading over its buyer, on which some name is plainly the sender's.
     has_window: bool,
+    /// The names in the upper of two addresses, where nothing else tells the sender.
+    letterhead: Vec<Span>,
 }
 
 impl Page<'_> {
+    fn find_window(&mut self, names: &[Span]) {
+        let Some(first) = names.first() else { return };
+        let is_company = |name: &&Span| has_legal_form(self.sheet.text(name));
+        let is_credited = names.iter().filter(is_company).any(|name| self.has_credentials(name));
+        let heads_page = self.has_credentials(first) || !self.repeats(first).is_empty() && !self.is_in_window(first);
+        let end = self.first_address.filter(|row| (first.row..first.row + ADDRESS_CELLS).contains(row) && !is_credited);
+        let is_addressee = |name: &Span| {
+            end.is_some_and(|end| name.row > end)
+                && !names::resemble(self.sheet.text(name), self.sheet.text(first))
+                && self.is_in_window(name)
+        };
+        let has_addressee = names.iter().filter(is_company).any(is_addressee);
+        self.has_window = is_credited || heads_page || has_addressee;
+        if has_addressee {
+            self.letterhead = names.iter().filter(|name| Some(name.row) <= end).cloned().collect();
+        }
+    }
+
     fn merit(&self, place: usize, name: &Span) -> i32 {
         let sheet = self.sheet;
         let (text, key) = (sheet.text(name), names::vendor_key(sheet.text(name)));
@@ -124,8 +144,8 @@ impl Page<'_> {
             (!is_company && is_sentence(text), -6),
             (text.split(' ').count() > MAX_NAME_WORDS && !is_company, -3),
             (!in_head && phrase.has(Term::Bank), -6),
-            (self.has_window && is_company && self.has_credentials(name), 6),
-            (self.has_window && !on_web && self.is_in_window(name), -20),
+            (self.is_letter && is_company && self.has_credentials(name), 6),
+            (self.has_window && !on_web && !self.letterhead.contains(name) && self.is_in_window(name), -20),
         ];
         merits.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum()
     }

@@ -193,7 +193,13 @@ impl Sheet {
             return beside;
         }
         let is_heading = |cell: &&Cell| {
-            cell.phrase.has_terms() && cell.phrase.is_plain() && !self.text(&cell.span).contains(char::is_numeric)
+            let row = &self.rows[cell.span.row];
+            let labels_amount =
+                row.cells.len() == 2 && row.cells[0].span == cell.span && row.numerals.iter().any(|n| n.decimals == 2);
+            cell.phrase.has_terms()
+                && cell.phrase.is_plain()
+                && !self.text(&cell.span).contains(char::is_numeric)
+                && !labels_amount
         };
         let heading = self.heading_over(span).filter(is_heading).map(|cell| cell.phrase.clone());
         // The page's title may stand to the left of a date that has its label above.

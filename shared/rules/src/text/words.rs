@@ -70,6 +70,10 @@ pub enum Term {
     Reserved,
     /// In the customer's favour.
     Credited,
+    /// An amount with which the total is not what a purchase cost: withheld tax, a top-up, an instalment.
+    Caveat,
+    /// The buyer wrote the invoice.
+    SelfBilled,
     Reminder,
     Statement,
     /// Has amounts and a total, and is no bill.

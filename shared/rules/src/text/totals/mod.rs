@@ -85,9 +85,9 @@ impl<'a> Totals<'a> {
         if let Some(step) = self.unknown_step(total) {
             return Standing::Rivalled(step);
         }
-        let rival = self.sums.iter().find(|other| self.rivals(other, total));
-        let doubt =
-            rival.map(|rival| Standing::Rivalled(rival)).or_else(|| self.unread_after(total).map(Standing::Unfinished));
+        let rival =
+            self.sums.iter().find(|other| self.rivals(other, total)).copied().or_else(|| self.larger_gross(total));
+        let doubt = rival.map(Standing::Rivalled).or_else(|| self.unread_after(total).map(Standing::Unfinished));
         let is_also_paid = rival.is_some_and(|rival| {
             rival.row() > total.row() && self.is_settled(rival.size()) && rival.size() > total.size()
         });

@@ -49,6 +49,18 @@ impl<'a> Totals<'a> {
             && (other.value.is_zero() || is_converted || !is_explained())
     }
 
+    /// A later row's net amount and tax that come to more than the total, for no printed reason.
+    pub(super) fn larger_gross(&self, total: &Figure) -> Option<&'a Figure> {
+        let explains = [Role::Deposit, Role::Discount, Role::Rounding];
+        let is_reduced = self.figures.iter().any(|figure| figure.is(&explains) && !figure.value.is_zero());
+        self.after(total).chunk_by(|one, other| one.row() == other.row()).find_map(|row| {
+            let [.., net, tax, gross] = row else { return None };
+            let is_sum = gross.is(&[Role::Tax, Role::TaxTable]) && net.size() + tax.size() == gross.size();
+            let is_larger = gross.size() > total.size() + COMMON_CASH_STEP;
+            (is_sum && is_larger && !is_reduced).then_some(gross)
+        })
+    }
+
     /// A row that we do not know, after which another amount is paid or a larger one printed.
     pub(super) fn unknown_step(&self, total: &Figure) -> Option<&'a Figure> {
         let mut pairs =
