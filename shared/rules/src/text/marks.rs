@@ -44,8 +44,15 @@ pub fn caveat(sheet: &Sheet, figures: &[Figure]) -> Option<usize> {
     let is_marked = |f: &&Figure| {
         f.label.has(Term::Caveat) || sheet.rows[f.row()].phrase.has(Term::Caveat) && f.label.says_nothing()
     };
-    let amount = figures.iter().filter(is_marked).find(|figure| !figure.value.is_zero());
-    amount.map(Figure::row).or_else(|| sheet.rows.iter().position(|row| row.phrase.has(Term::SelfBilled)))
+    let largest_total = figures.iter().filter(|f| f.role == Role::Total).map(Figure::size).max();
+    // "Deposit of 30% to pay" leaves open whether the total is billed or only agreed.
+    let asks_deposit = |f: &&Figure| {
+        let is_share = sheet.rows[f.row()].numerals.iter().any(|numeral| numeral.percent);
+        let is_asked = f.label.has(Term::Due) || f.label.has(Term::Total) && is_share;
+        f.role == Role::Deposit && is_asked && !f.label.has(Term::Paid) && Some(f.size()) < largest_total
+    };
+    let amount = figures.iter().filter(|f| is_marked(f) || asks_deposit(f)).find(|figure| !figure.value.is_zero());
+    amount.map(Figure::row).or_else(|| sheet.rows.iter().position(|row| row.phrase.has(Term::SpecialInvoice)))
 }
 
 /// A row that says no more than "refund".

@@ -72,8 +72,8 @@ pub enum Term {
     Credited,
     /// An amount with which the total is not what a purchase cost: withheld tax, a top-up, an instalment.
     Caveat,
-    /// The buyer wrote the invoice.
-    SelfBilled,
+    /// Marks an invoice that the buyer wrote, or one that lists a whole contract and bills a part.
+    SpecialInvoice,
     Reminder,
     Statement,
     /// Has amounts and a total, and is no bill.
