@@ -2,7 +2,7 @@
 
 mod hybrid;
 mod limits;
-mod pdf;
+pub mod pdf;
 mod printed;
 
 use rust_decimal::{Decimal, dec};

@@ -1,9 +1,10 @@
 //! A contract and its bills, through the command.
 
-use pdf_writer::{Content, Finish, Name, Pdf, Rect, Ref, Str};
+use pdf_writer::{Content, Str};
 use serde_json::{Value, json};
 
 use crate::command::{Office, codes, json_lines, sample, succeeded};
+use crate::files::pdf::{FONT, PdfFile};
 use crate::model_server::{Act, Server};
 
 const POLICY: &str = "country = \"US\"\ncurrency = \"USD\"\nmax_age_days = 365\n[limits]\ndefault = 50000\n";
@@ -75,26 +76,17 @@ fn bill_with_fees(fees: &[u32], subtotal: u32) -> Vec<u8> {
 }
 
 fn pdf(pages: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
-    let (mut pdf, mut next, mut kids) = (Pdf::new(), Ref::new(1), Vec::new());
-    let (catalog, tree, font) = (next.bump(), next.bump(), next.bump());
+    let mut pdf = PdfFile::default();
     for rows in pages {
-        let (id, stream, mut content) = (next.bump(), next.bump(), Content::new());
-        content.begin_text().set_font(Name(b"F"), 9.0).next_line(50.0, 800.0);
+        let mut content = Content::new();
+        content.begin_text().set_font(FONT, 9.0).next_line(50.0, 800.0);
         for row in rows {
             content.show(Str(row.as_bytes())).next_line(0.0, -12.0);
         }
         content.end_text();
-        let mut page = pdf.page(id);
-        page.parent(tree).media_box(Rect::new(0.0, 0.0, 595.0, 842.0)).contents(stream);
-        page.resources().fonts().pair(Name(b"F"), font);
-        page.finish();
-        pdf.stream(stream, &content.finish());
-        kids.push(id);
+        pdf = pdf.drawn_page(content.finish().to_vec(), false);
     }
-    pdf.type1_font(font).base_font(Name(b"Courier"));
-    pdf.catalog(catalog).pages(tree);
-    pdf.pages(tree).count(kids.len() as i32).kids(kids);
-    pdf.finish()
+    pdf.bytes()
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use countersign_rules::money::Currency;
 use countersign_rules::page::{Region, Witness, Word};
 use countersign_rules::proposal::Printed;
-use countersign_rules::telecom::figures::{data_unit, is_dash};
+use countersign_rules::telecom::figures::{data_unit, has_cents, is_dash};
 use countersign_rules::telecom::words::Label;
 use countersign_rules::telecom::{Cell, Period, phone_number_at};
 use countersign_rules::text::amount::{self, Notation};
@@ -89,7 +89,7 @@ impl Sheet {
         let notation = Notation::of(texts.iter().map(String::as_str), None);
         let mut cutter = Cutter { notation, near, has_cents: true };
         cutter.has_cents =
-            words.iter().flatten().any(|word| cutter.money(&word.text).is_some() && has_decimals(&word.text));
+            words.iter().flatten().any(|word| cutter.money(&word.text).is_some() && has_cents(&word.text));
         let rows = words.iter().map(|row| cutter.row(row)).filter(|fields| !fields.is_empty());
         Some(Self { rows: rows.collect(), near })
     }
@@ -121,10 +121,6 @@ fn tidy(words: &[Word]) -> Vec<Word> {
         after_leader = text.len() < word.text.len();
     }
     kept
-}
-
-fn has_decimals(text: &str) -> bool {
-    amount::find(text).iter().any(|numeral| numeral.decimals == 2)
 }
 
 struct Cutter {
@@ -179,7 +175,7 @@ impl Cutter {
         let at = number - usize::from(number > 0 && is_sign(&words[number - 1]));
         let is_rate = ["@", "at", "x", "×", "à", "je"].contains(&words[at.checked_sub(1)?].text.as_str());
         let text = Cell::of(&words[at..])?.text;
-        self.money(&text).filter(|_| has_decimals(&text) && !is_rate).map(|amount| (at, amount))
+        self.money(&text).filter(|_| has_cents(&text) && !is_rate).map(|amount| (at, amount))
     }
 
     fn long_number(&self, words: &[Word]) -> Option<(usize, usize)> {

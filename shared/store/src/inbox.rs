@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{Files, Source, StoreError};
 
-const FOLDER: &str = "inbox/";
+pub(crate) const FOLDER: &str = "inbox/";
 /// Owns the files that lie in no tenant's folder.
 const DEFAULT_TENANT: &str = "default";
 

@@ -10,6 +10,7 @@ use aws_smithy_types::base64;
 use countersign_rules::ids::{DocumentId, TenantId};
 use serde::Serialize;
 
+use crate::inbox::FOLDER;
 use crate::{Files, StoreError};
 
 /// No browser shows or runs a file of this type.
@@ -83,7 +84,7 @@ impl Bucket {
     }
 
     fn put(&self, Incoming { tenant, id, file_name, note }: Incoming<'_>) -> PutObjectFluentBuilder {
-        let key = format!("inbox/{tenant}/{id}/{}", key_segment(file_name));
+        let key = format!("{FOLDER}{tenant}/{id}/{}", key_segment(file_name));
         let metadata = note.map(|note| [("note".to_owned(), header_text(note))].into());
         self.client.put_object().bucket(&self.name).key(key).set_metadata(metadata)
     }

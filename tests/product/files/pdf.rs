@@ -2,7 +2,7 @@
 
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str};
 
-const FONT: Name = Name(b"F");
+pub const FONT: Name = Name(b"F");
 const FONT_POINTS: f32 = 10.0;
 const COURIER_WIDTH_EMS: f32 = 0.6;
 const COLUMN_POINTS: f32 = 90.0;

@@ -68,7 +68,7 @@ fn labelled(case: &mut Case, sums: &Sums, document: &Document) {
             case.not_on_page(what, sum.printed);
         }
     };
-    let has_rate = |figure: &Figure| survey.sheet.rows[figure.row()].numerals.iter().any(|numeral| numeral.percent);
+    let has_rate = |figure: &Figure| survey.sheet.rows[figure.row()].has_percent();
     let is_tax = |f: &Figure| f.is(&[Role::Tax, Role::TaxTable]) || f.role == Role::Unlabelled && has_rate(f);
     sums.taxes.iter().filter_map(|tax| tax.amount).chain(sums.tax_total).for_each(|tax| expect("a tax", tax, &is_tax));
     if let Some(prepaid) = sums.prepaid {

@@ -79,3 +79,7 @@ pub(super) fn minutes(text: &str, notation: Notation) -> Option<Decimal> {
         first
     })
 }
+
+pub fn has_cents(text: &str) -> bool {
+    amount::find(text).iter().any(|numeral| numeral.decimals == 2)
+}

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use rust_decimal::Decimal;
 
 use super::cell::Cell;
-use super::figures::{data_mb, data_unit, is_dash, minutes, word_after};
+use super::figures::{data_mb, data_unit, has_cents, is_dash, minutes, word_after};
 use super::numbers::NumberIndex;
 use super::period::Period;
 use super::words::{ALLOWANCE, Label, PART_OF, VOICE};
@@ -206,10 +206,6 @@ fn are_headings(cells: &[Cell]) -> bool {
     let is_words =
         |cell: &Cell| !cell.text.starts_with(char::is_numeric) && !is_dash(&cell.text) && !has_cents(&cell.text);
     cells.len() > 1 && cells.iter().all(is_words)
-}
-
-fn has_cents(text: &str) -> bool {
-    amount::find(text).iter().any(|numeral| numeral.decimals == 2)
 }
 
 fn heading_over(cell: &Cell, headings: &[Cell]) -> String {

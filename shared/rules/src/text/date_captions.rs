@@ -38,7 +38,7 @@ pub fn opening(sheet: &Sheet, span: &Span) -> Phrase {
     Phrase::of(sheet.rows[span.row].text.get(start..span.range.start).unwrap_or_default())
 }
 
-pub fn caption(sheet: &Sheet, span: &Span, unpadded: bool, is_letter: bool) -> Caption {
+pub fn caption(sheet: &Sheet, span: &Span, unpadded: bool) -> Caption {
     use Term::*;
     let row = &sheet.rows[span.row];
     let (label, opening) = (sheet.caption(span), opening(sheet, span));
@@ -52,9 +52,9 @@ pub fn caption(sheet: &Sheet, span: &Span, unpadded: bool, is_letter: bool) -> C
             || phrase.has(Refund) && !phrase.has(Date) && row.times.is_empty()
     };
     // A letter gives the times of flights and hires, each under a label of its own.
-    let timed = !row.times.is_empty() && (!is_letter || label.is_plain());
+    let timed = !row.times.is_empty() && (!sheet.is_letter || label.is_plain());
     let is_placed = PLACE.is_match(row.text.get(cell.start..span.range.start).unwrap_or_default());
-    let is_beside_amount = is_letter && row.numerals.iter().any(|numeral| numeral.decimals == 2);
+    let is_beside_amount = sheet.is_letter && row.has_cents();
     let is_own_heading = row.exact || opening.has(Number) && row.cells.len() == 1 && !timed;
     // House numbers, telephone numbers and versions look like dates.
     let is_short = unpadded && span.range.len() < "1.3.2026".len();
@@ -70,8 +70,8 @@ pub fn caption(sheet: &Sheet, span: &Span, unpadded: bool, is_letter: bool) -> C
         () if label.has_any(&[Order, Paid]) && label.is_plain() && !label.has(Invoice) && !timed => Caption::Bare,
         () if opening.has_any(&[Order, Paid]) && !timed => Caption::InSentence,
         () if titled(&opening) && !is_other(&opening) && is_own_heading => Caption::Issued,
-        () if is_letter && label.has(Reference) && label.has(Number) => Caption::Bare,
-        () if is_letter && label.has_only(&[Date]) && is_of_other_document(sheet, span) => Caption::Bare,
+        () if sheet.is_letter && label.has(Reference) && label.has(Number) => Caption::Bare,
+        () if sheet.is_letter && label.has_only(&[Date]) && is_of_other_document(sheet, span) => Caption::Bare,
         () if is_short && row.dates.len() > 1 && sheet.text(span).contains('.') => Caption::Other,
         () if label.has(Date) && label.is_plain() || timed || is_placed => Caption::Dated,
         () if whole.has_any(&[Street, Contact, Registration]) && !label.has(Date) => Caption::Other,
@@ -99,7 +99,7 @@ fn is_under_occasion(sheet: &Sheet, span: &Span) -> bool {
 fn is_of_item(sheet: &Sheet, span: &Span) -> bool {
     let region = sheet.region(span);
     let is_dated_item = |row: usize| {
-        let Some(text) = sheet.rows.get(row).filter(|text| text.numerals.iter().any(|n| n.decimals == 2)) else {
+        let Some(text) = sheet.rows.get(row).filter(|text| text.has_cents()) else {
             return false;
         };
         let start = |date: &PrintedDate| sheet.region(&Span { row, range: date.range.clone() }).left;

@@ -4,7 +4,6 @@ use jiff::civil::{Time, Weekday};
 
 use super::date::{self, PrintedDate};
 use super::date_captions::{Caption, caption, opening};
-use super::kinds;
 use super::sheet::{Sheet, Span};
 use super::words::{Phrase, Term};
 use crate::proposal::Kind;
@@ -27,7 +26,6 @@ pub struct Dated {
 pub const MAX_COMPARED: usize = 20;
 
 pub fn find(sheet: &Sheet, kind: Kind) -> Vec<Dated> {
-    let is_letter = kinds::is_letter(sheet);
     let dates = sheet.rows.iter().enumerate().flat_map(|(row, text)| text.dates.iter().map(move |date| (row, date)));
     let dated = dates.map(|(row, date)| {
         let span = Span { row, range: date.range.clone() };
@@ -38,7 +36,7 @@ pub fn find(sheet: &Sheet, kind: Kind) -> Vec<Dated> {
         let (before, after) = (&text.text[..span.range.start], &text.text[span.range.end..]);
         let weekday =
             letters(before).next_back().and_then(date::weekday).or(letters(after).next().and_then(date::weekday));
-        let caption = caption(sheet, &span, unpadded, is_letter);
+        let caption = caption(sheet, &span, unpadded);
         Dated { caption, span, date: date.clone(), twelve_hours, unpadded, is_worded: is_worded(before), weekday }
     });
     let mut dates: Vec<Dated> = dated.collect();

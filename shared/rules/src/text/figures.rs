@@ -36,6 +36,18 @@ impl Figure {
     }
 }
 
+pub fn above(figures: &[Figure], row: usize) -> &[Figure] {
+    &figures[..figures.partition_point(|figure| figure.row() < row)]
+}
+
+pub fn below(figures: &[Figure], row: usize) -> &[Figure] {
+    &figures[above(figures, row + 1).len()..]
+}
+
+pub fn in_row(figures: &[Figure], row: usize) -> &[Figure] {
+    &above(figures, row + 1)[above(figures, row).len()..]
+}
+
 /// In reading order.
 pub fn find(sheet: &Sheet, notation: Notation) -> Vec<Figure> {
     let with_cents = sheet.rows.iter().flat_map(|row| &row.numerals).filter(|n| n.decimals == 2 && !n.percent);

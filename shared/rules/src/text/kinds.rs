@@ -1,15 +1,11 @@
 //! What kind of document a page is.
 
-use super::figures::{Figure, Role};
+use super::figures::{self, Figure, Role};
 use super::marks;
 use super::sheet::{Cell, Sheet, Span};
 use super::words::{Phrase, Term};
 use crate::proposal::Kind;
 
-/// A page of an invoice is wider than this many of its letters are high; a till roll is not.
-const MIN_LETTER_WIDTH: i32 = 34;
-/// For a page that names its buyer.
-const MIN_ADDRESSED_WIDTH: i32 = 25;
 /// Beside its known words, a title may name a company or a project.
 const MAX_TITLE_LETTERS: usize = 20;
 const TITLES: [(Term, Kind); 10] = [
@@ -25,18 +21,6 @@ const TITLES: [(Term, Kind); 10] = [
     (Term::OtherDocument, Kind::Other),
 ];
 
-/// Whether the text is laid out on a sheet of paper, as opposed to a till roll.
-pub fn is_letter(sheet: &Sheet) -> bool {
-    let mut heights: Vec<i32> = sheet.cells().map(|cell| cell.region.height()).collect();
-    heights.sort_unstable();
-    let left = sheet.rows.iter().map(|row| row.region.left).min().unwrap_or_default();
-    let right = sheet.rows.iter().map(|row| row.region.right).max().unwrap_or_default();
-    let addressed = sheet.cells().any(|cell| cell.phrase.has(Term::Buyer) && cell.phrase.is_plain());
-    let least = if addressed { MIN_ADDRESSED_WIDTH } else { MIN_LETTER_WIDTH };
-    let is_wide = heights.get(heights.len() / 2).is_some_and(|height| right - left > height * least);
-    is_wide || addressed && sheet.rows.iter().all(|row| row.exact)
-}
-
 /// The kind, with the title that gives it where there is one.
 pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     if let Some(mark) = marks::void(sheet, figures) {
@@ -50,7 +34,7 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
         titles.iter().filter(|(_, kind, _)| matches!(kind, Kind::Invoice | Kind::Receipt | Kind::CreditNote));
     let (billed, is_headed_bill) = (bills.clone().next().is_some(), bills.any(|(_, _, bare)| *bare));
     let heads_figures = |cell: &Cell| figures.first().is_none_or(|first| first.row() > cell.span.row);
-    let (is_letter, is_exact) = (is_letter(sheet), sheet.rows.iter().all(|row| row.exact));
+    let (is_letter, is_exact) = (sheet.is_letter, sheet.rows.iter().all(|row| row.exact));
     let has = |roles: &[Role]| figures.iter().any(|figure| figure.is(roles));
     let has_own_charges =
         has(&[Role::Tax]) && (has(&[Role::Subtotal, Role::Net]) || figures.iter().any(|f| f.label.has(Term::Current)));
@@ -69,7 +53,7 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
         Kind::CreditNote if is_for_both(sheet, cell) && has(&[Role::Due]) => false,
         // A hotel's bill has a column of credits.
         Kind::CreditNote if sheet.rows[cell.span.row].phrase.has(Term::Description) && !bare => false,
-        Kind::CreditNote => figures.binary_search_by_key(&cell.span.row, Figure::row).is_err(),
+        Kind::CreditNote => figures::in_row(figures, cell.span.row).is_empty(),
         _ => true,
     });
     let overrides = |kind: Kind| matches!(kind, Kind::ProForma | Kind::Reminder | Kind::CreditNote);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::figures::{Figure, Role};
+use super::figures::{self, Figure, Role};
 use super::pattern;
 use super::sheet::{Cell, Sheet, Span};
 use super::words::{self, Phrase, Term};
@@ -25,7 +25,7 @@ pub fn void<'a>(sheet: &'a Sheet, figures: &[Figure]) -> Option<&'a Span> {
         || sheet.rows.iter().flat_map(|row| &row.numerals).any(|numeral| numeral.decimals == 3);
     let is_void = |phrase: &Phrase| phrase.has(Term::Void) || phrase.has(Term::Reserved) && !has_goods;
     let is_among_items = |row: usize| {
-        let (above, below) = figures.split_at(figures.partition_point(|figure| figure.row() <= row));
+        let (above, below) = (figures::above(figures, row + 1), figures::below(figures, row));
         !above.is_empty() && below.iter().any(|f| f.role == Role::Total) && above.iter().all(|f| f.role != Role::Total)
     };
     let says_so = |cell: &&Cell| {
@@ -47,7 +47,7 @@ pub fn caveat(sheet: &Sheet, figures: &[Figure]) -> Option<usize> {
     let largest_total = figures.iter().filter(|f| f.role == Role::Total).map(Figure::size).max();
     // "Deposit of 30% to pay" leaves open whether the total is billed or only agreed.
     let asks_deposit = |f: &&Figure| {
-        let is_share = sheet.rows[f.row()].numerals.iter().any(|numeral| numeral.percent);
+        let is_share = sheet.rows[f.row()].has_percent();
         let is_asked = f.label.has(Term::Due) || f.label.has(Term::Total) && is_share;
         f.role == Role::Deposit && is_asked && !f.label.has(Term::Paid) && Some(f.size()) < largest_total
     };

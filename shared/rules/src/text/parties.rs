@@ -19,16 +19,16 @@ pub struct Parties {
 }
 
 impl Parties {
-    pub fn find(sheet: &Sheet, figures: &[Figure], is_letter: bool) -> Self {
+    pub fn find(sheet: &Sheet, figures: &[Figure]) -> Self {
         let mut parties = Self::default();
-        for (heading, block) in blocks(sheet, &[Term::Buyer, Term::ShipTo]).filter(|_| is_letter) {
+        for (heading, block) in blocks(sheet, &[Term::Buyer, Term::ShipTo]).filter(|_| sheet.is_letter) {
             let name = name_in(sheet, heading, &block).filter(|_| !heading.phrase.has(Term::ShipTo));
             parties.buyer = parties.buyer.or(name);
             parties.buyer_cells.extend(block.iter().map(|cell| cell.span.clone()));
         }
-        let unlabelled = sellers::by_merit(sheet, figures, &parties, is_letter);
+        let unlabelled = sellers::by_merit(sheet, figures, &parties);
         let has_company = unlabelled.first().is_some_and(|name| has_legal_form(sheet.text(name)));
-        let labelled = blocks(sheet, &[Term::Seller]).filter(|_| is_letter).filter_map(|(heading, block)| {
+        let labelled = blocks(sheet, &[Term::Seller]).filter(|_| sheet.is_letter).filter_map(|(heading, block)| {
             let name = name_in(sheet, heading, &block)?;
             // On a company's invoice, "seller" may head the name of its clerk.
             let has_address = block.iter().any(|cell| is_address(sheet.text(&cell.span), &cell.phrase));
@@ -36,7 +36,7 @@ impl Parties {
             (is_party || !has_company).then_some(name)
         });
         parties.sellers = labelled.chain(unlabelled).collect();
-        if is_letter && parties.buyer.is_none() {
+        if sheet.is_letter && parties.buyer.is_none() {
             parties.take_addressee(sheet, figures);
         }
         let buyer = parties.buyer.as_ref().map(|buyer| sheet.text(buyer)).unwrap_or_default();
@@ -88,8 +88,7 @@ pub(super) fn block_under<'a>(sheet: &'a Sheet, first: &'a Cell) -> Vec<&'a Cell
         let Some(at) = row.cells.iter().position(in_line) else { continue };
         let (cell, gap) = (&row.cells[at], row.cells[at].region.top - bottom);
         let other_part = [Term::Buyer, Term::ShipTo, Term::Seller, Term::Description, Term::Invoice, Term::Count];
-        let ends =
-            cell.phrase.has_any(&other_part) && cell.phrase.is_plain() || row.numerals.iter().any(|n| n.decimals == 2);
+        let ends = cell.phrase.has_any(&other_part) && cell.phrase.is_plain() || row.has_cents();
         let is_far = gap > if block.len() == 1 { height * 3 } else { height * 3 / 2 };
         if !block.is_empty() && (ends || is_far || cell.region.page != first.region.page) {
             break;

@@ -8,7 +8,7 @@ use super::roles::role_of;
 use super::sheet::{Cell, Sheet, TextRow};
 use super::totals::MAX_UNKNOWN_STEPS;
 use super::words::Term;
-use super::{kinds, payments, taxes};
+use super::{payments, taxes};
 
 const MAX_INSTALMENTS: usize = 12;
 const MAX_SUGGESTIONS: usize = 4;
@@ -19,7 +19,6 @@ const MAX_HEADING_ROWS: usize = 4;
 const SUMS: [Role; 4] = [Role::Total, Role::Due, Role::Subtotal, Role::Net];
 
 pub fn correct(sheet: &Sheet, notation: Notation, figures: &mut [Figure]) {
-    let is_letter = kinds::is_letter(sheet);
     unlabel_items(sheet, figures);
     set_suggestions_aside(sheet, figures);
     find_tax_rows(sheet, notation, figures);
@@ -29,7 +28,7 @@ pub fn correct(sheet: &Sheet, notation: Notation, figures: &mut [Figure]) {
     find_sums_of_items(sheet, figures);
     find_sum_before_tip(figures);
     payments::correct(figures);
-    if is_letter {
+    if sheet.is_letter {
         mark_instalments(figures);
     } else {
         unlabel_bottle_deposits(figures);
@@ -38,10 +37,6 @@ pub fn correct(sheet: &Sheet, notation: Notation, figures: &mut [Figure]) {
 
 fn rows(figures: &mut [Figure]) -> impl Iterator<Item = &mut [Figure]> {
     figures.chunk_by_mut(|one, two| one.row() == two.row())
-}
-
-fn has_percent(row: &TextRow) -> bool {
-    row.numerals.iter().any(|numeral| numeral.percent)
 }
 
 /// In an item table, "VAT 20%" before the line's amount is a column, and no label.
@@ -69,8 +64,8 @@ fn set_suggestions_aside(sheet: &Sheet, figures: &mut [Figure]) {
         let near = &sheet.rows[figure.row().saturating_sub(MAX_SUGGESTIONS)..sheet.rows.len().min(figure.row() + 2)];
         let from_tip = near.iter().skip_while(|row| !is_tip(row));
         let is_offered = near.iter().filter(is_tip).any(|row| row.phrase.has(Term::Aside))
-            || from_tip.filter(|row| has_percent(row) && (is_tip(row) || row.phrase.says_nothing())).count() > 1;
-        if is_offered && has_percent(&sheet.rows[figure.row()]) {
+            || from_tip.filter(|row| row.has_percent() && (is_tip(row) || row.phrase.says_nothing())).count() > 1;
+        if is_offered && sheet.rows[figure.row()].has_percent() {
             figure.role = Role::Aside;
         }
     }
@@ -107,7 +102,7 @@ fn correct_by_size(sheet: &Sheet, figures: &mut [Figure]) {
     let has_outright = figures.iter().any(|f| is_outright(f) && f.label.is_plain() && !f.value.is_zero());
     let mut adjusted_row = None;
     for figure in figures {
-        let has_rate = has_percent(&sheet.rows[figure.row()]);
+        let has_rate = sheet.rows[figure.row()].has_percent();
         // Some tills print the card before the subtotal.
         let is_known = figure.role == Role::Payment && figure.size() == largest
             || figure.is(&[Role::Tip, Role::Charge]) && has_rate;

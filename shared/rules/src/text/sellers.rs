@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::figures::Figure;
+use super::figures::{self, Figure};
 use super::naming::{POSTAL, has_legal_form, is_address, name_of};
 use super::parties::{Parties, block_under};
 use super::pattern;
@@ -29,12 +29,12 @@ static DOMAIN: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The likeliest first.
-pub fn by_merit(sheet: &Sheet, figures: &[Figure], parties: &Parties, is_letter: bool) -> Vec<Span> {
+pub fn by_merit(sheet: &Sheet, figures: &[Figure], parties: &Parties) -> Vec<Span> {
     let domains = sheet.rows.iter().flat_map(|row| {
         DOMAIN.captures_iter(&row.text).filter_map(|found| Some(fold(found.get(1).or(found.get(2))?.as_str())))
     });
     let domains: Vec<String> = domains.take(MAX_NAMES).collect();
-    let has_figure = |row: usize| figures.binary_search_by_key(&row, Figure::row).is_ok();
+    let has_figure = |row: usize| !figures::in_row(figures, row).is_empty();
     let cells = sheet.cells().filter(|cell| !parties.is_buyers(&cell.span));
     let in_footer = |cell: &Cell| cell.span.row + FOOTER_ROWS >= sheet.rows.len() && cell.phrase.has(Term::LegalForm);
     let cells = cells.filter(|cell| {
@@ -48,15 +48,14 @@ pub fn by_merit(sheet: &Sheet, figures: &[Figure], parties: &Parties, is_letter:
     let mut page = Page {
         sheet,
         domains,
-        head_rows: head_rows(sheet, figures, is_letter),
+        head_rows: head_rows(sheet, figures),
         tallest: found.iter().map(|name| sheet.region(name).height()).max().unwrap_or_default(),
         first_address: sheet.rows.iter().position(|row| is_address(&row.text, &row.phrase)),
         folded: sheet.rows.iter().map(|row| (row, fold(&row.text))).collect(),
-        is_letter,
         has_window: false,
         letterhead: Vec::new(),
     };
-    if is_letter && parties.buyer.is_none() {
+    if sheet.is_letter && parties.buyer.is_none() {
         page.find_window(&found);
     }
     let mut ranked: Vec<(usize, Span)> = found.into_iter().enumerate().collect();
@@ -65,17 +64,16 @@ pub fn by_merit(sheet: &Sheet, figures: &[Figure], parties: &Parties, is_letter:
 }
 
 /// On a till receipt the letterhead ends where the prices begin.
-fn head_rows(sheet: &Sheet, figures: &[Figure], is_letter: bool) -> usize {
+fn head_rows(sheet: &Sheet, figures: &[Figure]) -> usize {
     let is_price =
         |figure: &&Figure| figure.value.scale() >= 2 && figure.row() > 2 && sheet.rows[figure.row()].cells.len() > 1;
-    let first = figures.iter().find(is_price).filter(|_| !is_letter);
+    let first = figures.iter().find(is_price).filter(|_| !sheet.is_letter);
     first.map_or(LETTERHEAD_ROWS, |first| first.row().min(LETTERHEAD_ROWS))
 }
 
 struct Page<'a> {
     sheet: &'a Sheet,
     domains: Vec<String>,
-    is_letter: bool,
     head_rows: usize,
     tallest: i32,
     first_address: Option<usize>,
@@ -144,7 +142,7 @@ impl Page<'_> {
             (!is_company && is_sentence(text), -6),
             (text.split(' ').count() > MAX_NAME_WORDS && !is_company, -3),
             (!in_head && phrase.has(Term::Bank), -6),
-            (self.is_letter && is_company && self.has_credentials(name), 6),
+            (sheet.is_letter && is_company && self.has_credentials(name), 6),
             (self.has_window && !on_web && !self.letterhead.contains(name) && self.is_in_window(name), -20),
         ];
         merits.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum()

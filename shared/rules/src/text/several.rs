@@ -1,7 +1,6 @@
 //! Whether a file holds more than one receipt or invoice.
 
-use super::figures::{Figure, Role};
-use super::kinds;
+use super::figures::{self, Figure, Role};
 use super::references::{Names, Reference};
 use super::roles::role_of;
 use super::sheet::{Cell, Sheet, Span};
@@ -68,25 +67,25 @@ fn side_by_side(sheet: &Sheet) -> Option<Span> {
 
 /// After a sum that was paid or ends its scan, new items, a date and a sum that has nothing to do with the first.
 fn second_bill(sheet: &Sheet, figures: &[Figure], sums: &[&Figure]) -> Option<Span> {
-    let (totals, is_letter) = (Totals::of(sheet, figures), kinds::is_letter(sheet));
+    let totals = Totals::of(sheet, figures);
     let dated: Vec<usize> = (0..sheet.rows.len()).filter(|row| !sheet.rows[*row].dates.is_empty()).collect();
     let page = |row: usize| sheet.rows[row].region.page;
     let is_second = |one: &Figure, two: &Figure| {
-        let (before, rest) = figures.split_at(figures.partition_point(|f| f.row() <= one.row()));
-        let (between, after) = rest.split_at(rest.partition_point(|f| f.row() < two.row()));
+        let (before, rest) = (figures::above(figures, one.row() + 1), figures::below(figures, one.row()));
+        let (between, after) = rest.split_at(figures::above(rest, two.row()).len());
         let is_scan = !sheet.rows[two.row()].exact;
         let has_payment = |figures: &[Figure]| figures.iter().any(|f| f.is(&[Role::Payment, Role::Change]));
         let has_items = between.iter().any(|f| f.role == Role::Unlabelled);
-        let has_letterhead =
-            (one.row()..two.row()).filter(|row| sheet.rows[*row].numerals.iter().all(|n| n.decimals != 2)).count() > 1;
+        let has_letterhead = (one.row()..two.row()).filter(|row| !sheet.rows[*row].has_cents()).count() > 1;
         let is_closed = has_payment(between) && (has_payment(after) || is_scan) && has_letterhead;
-        let is_scanned_apart = is_scan && page(one.row()) != page(two.row()) && (!is_letter || has_payment(after));
+        let is_scanned_apart =
+            is_scan && page(one.row()) != page(two.row()) && (!sheet.is_letter || has_payment(after));
         let both_dated = dated.len() > 1 && dated[0] < two.row() && dated.last() > Some(&one.row());
         let is_unrelated = before.iter().all(|f| f.size() != two.size())
             && after.iter().all(|f| f.size() != one.size() || f.is(&[Role::Unlabelled, Role::Payment, Role::Change]))
             && !totals.leads_to(one, two)
             && !totals.adds_cash_to(one, two);
-        is_unrelated && (is_closed && has_items && both_dated || is_scanned_apart && (both_dated || !is_letter))
+        is_unrelated && (is_closed && has_items && both_dated || is_scanned_apart && (both_dated || !sheet.is_letter))
     };
     let pairs = sums.iter().enumerate().flat_map(|(at, one)| sums[at + 1..].iter().map(move |two| (*one, *two)));
     pairs.into_iter().find(|(one, two)| is_second(one, two)).map(|(_, two)| two.span.clone())

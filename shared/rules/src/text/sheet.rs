@@ -14,6 +14,10 @@ use crate::proposal::Printed;
 
 /// No label or figure is in a longer row, and it bounds the work on each.
 const MAX_ROW_BYTES: usize = 1_000;
+/// A page of an invoice is wider than this many of its letters are high; a till roll is not.
+const MIN_LETTER_WIDTH: i32 = 34;
+/// For a page that names its buyer.
+const MIN_ADDRESSED_WIDTH: i32 = 25;
 
 /// A piece of one row's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,6 +101,14 @@ impl TextRow {
         })
     }
 
+    pub fn has_cents(&self) -> bool {
+        self.numerals.iter().any(|numeral| numeral.decimals == 2)
+    }
+
+    pub fn has_percent(&self) -> bool {
+        self.numerals.iter().any(|numeral| numeral.percent)
+    }
+
     pub fn in_date_or_time(&self, range: &Range<usize>) -> bool {
         let mut taken = self.dates.iter().map(|date| &date.range).chain(self.times.iter().map(|(range, _)| range));
         taken.any(|other| overlap(other, range))
@@ -120,12 +132,26 @@ fn blank<'a>(text: &str, ranges: impl Iterator<Item = &'a Range<usize>>) -> Stri
     text
 }
 
+fn is_letter(rows: &[TextRow]) -> bool {
+    let cells = || rows.iter().flat_map(|row| &row.cells);
+    let mut heights: Vec<i32> = cells().map(|cell| cell.region.height()).collect();
+    heights.sort_unstable();
+    let left = rows.iter().map(|row| row.region.left).min().unwrap_or_default();
+    let right = rows.iter().map(|row| row.region.right).max().unwrap_or_default();
+    let addressed = cells().any(|cell| cell.phrase.has(Term::Buyer) && cell.phrase.is_plain());
+    let least = if addressed { MIN_ADDRESSED_WIDTH } else { MIN_LETTER_WIDTH };
+    let is_wide = heights.get(heights.len() / 2).is_some_and(|height| right - left > height * least);
+    is_wide || addressed && rows.iter().all(|row| row.exact)
+}
+
 /// All rows of a file, page after page.
 #[derive(Clone, Debug)]
 pub struct Sheet {
     pub rows: Vec<TextRow>,
     /// The decimal mark of most amounts.
     pub mark: Option<char>,
+    /// The text is laid out on a sheet of paper, as opposed to a till roll.
+    pub is_letter: bool,
 }
 
 impl Sheet {
@@ -135,7 +161,8 @@ impl Sheet {
         let words = witness.rows().flat_map(|row| &row.words).filter(|word| word.text.len() <= MAX_ROW_BYTES);
         let mark = Notation::of(words.map(|word| word.text.as_str()), None).mark;
         let rows = rows.map(|(at, (row, source))| TextRow::of(row, at, source == TextSource::Embedded, mark));
-        Self { rows: rows.collect(), mark }
+        let rows: Vec<TextRow> = rows.collect();
+        Self { is_letter: is_letter(&rows), rows, mark }
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &Cell> {
@@ -194,8 +221,7 @@ impl Sheet {
         }
         let is_heading = |cell: &&Cell| {
             let row = &self.rows[cell.span.row];
-            let labels_amount =
-                row.cells.len() == 2 && row.cells[0].span == cell.span && row.numerals.iter().any(|n| n.decimals == 2);
+            let labels_amount = row.cells.len() == 2 && row.cells[0].span == cell.span && row.has_cents();
             cell.phrase.has_terms()
                 && cell.phrase.is_plain()
                 && !self.text(&cell.span).contains(char::is_numeric)

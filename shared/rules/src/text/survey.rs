@@ -30,7 +30,7 @@ impl Survey {
         let sheet = Sheet::of(witness);
         let mut notation = Notation { mark: sheet.mark, currency: None };
         let mut figures = figures::find(&sheet, notation);
-        let parties = Parties::find(&sheet, &figures, kinds::is_letter(&sheet));
+        let parties = Parties::find(&sheet, &figures);
         let locale = Locale::of(&sheet, &parties);
         // The currency says whether amounts have decimals, and the amounts were needed to find it.
         notation.currency = single(locale.currencies(None, None).into_iter());
@@ -64,7 +64,6 @@ impl Survey {
     }
 
     pub fn figures_in(&self, row: usize) -> &[Figure] {
-        let start = self.figures.partition_point(|figure| figure.row() < row);
-        &self.figures[start..self.figures.partition_point(|figure| figure.row() <= row)]
+        figures::in_row(&self.figures, row)
     }
 }

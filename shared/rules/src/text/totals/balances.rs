@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::{MAX_SUMS, Totals};
-use crate::text::figures::{Figure, Role};
+use crate::text::figures::{self, Figure, Role};
 use crate::text::words::Term;
 
 impl Totals<'_> {
@@ -32,7 +32,7 @@ impl Totals<'_> {
 
     /// Whether a deposit or a gift card was taken off above it, or cash back was added.
     fn is_settled_in_part(&self, total: &Figure) -> bool {
-        let above = &self.figures[..self.figures.partition_point(|other| other.row() < total.row())];
+        let above = figures::above(self.figures, total.row());
         let is_whole = |paid: &Figure| self.sums.iter().any(|sum| sum.role == Role::Total && sum.size() == paid.size());
         let is_taken_off =
             |f: &&Figure| f.is(&[Role::Deposit, Role::Payment]) && f.value < Decimal::ZERO && !is_whole(f);

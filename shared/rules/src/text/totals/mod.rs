@@ -9,7 +9,7 @@ mod unread;
 
 use rust_decimal::{Decimal, dec};
 
-use super::figures::{Figure, Role};
+use super::figures::{self, Figure, Role};
 use super::payments::settlements;
 use super::sheet::Sheet;
 use super::words::Term;
@@ -95,13 +95,11 @@ impl<'a> Totals<'a> {
     }
 
     fn between(&self, from: &Figure, to: &Figure) -> &'a [Figure] {
-        let start = self.figures.partition_point(|figure| figure.row() <= from.row());
-        let end = self.figures.partition_point(|figure| figure.row() < to.row());
-        self.figures.get(start..end).unwrap_or_default()
+        figures::above(self.after(from), to.row())
     }
 
     fn after(&self, figure: &Figure) -> &'a [Figure] {
-        &self.figures[self.figures.partition_point(|other| other.row() <= figure.row())..]
+        figures::below(self.figures, figure.row())
     }
 
     fn nonzero(&self, role: Role) -> impl Iterator<Item = &'a Figure> {

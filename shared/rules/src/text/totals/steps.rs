@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::{MAX_STEPS, MAX_UNKNOWN_STEPS, STEPS, Totals};
-use crate::text::figures::{Figure, Role};
+use crate::text::figures::{self, Figure, Role};
 use crate::text::words::Term;
 
 impl<'a> Totals<'a> {
@@ -38,7 +38,7 @@ impl<'a> Totals<'a> {
 
     /// The nearest sums above a figure.
     pub(super) fn starts(&self, figure: &Figure) -> impl Iterator<Item = &'a Figure> {
-        let above = &self.figures[..self.figures.partition_point(|other| other.row() < figure.row())];
+        let above = figures::above(self.figures, figure.row());
         above.iter().rev().filter(|f| f.is(&[Role::Subtotal, Role::Net, Role::Total])).take(3)
     }
 

@@ -68,7 +68,7 @@ impl<'a> Totals<'a> {
             .iter()
             .find(|f| !f.value.is_zero())
             .filter(|f| f.is(&[Role::Tax, Role::Charge, Role::Discount]))?;
-        let has_rate = next.role == Role::Tax && self.sheet.rows[next.row()].numerals.iter().any(|n| n.percent);
+        let has_rate = next.role == Role::Tax && self.sheet.rows[next.row()].has_percent();
         let change = if next.role == Role::Discount { -next.size() } else { next.size() };
         let is_held = next.label.has_any(&[Term::Contained, Term::Including])
             || self.is_settled(total.size())

@@ -1,7 +1,7 @@
 //! Rows whose label was read, and whose amount was not.
 
 use super::{MAX_STEPS, STEPS, Totals, names_a_total};
-use crate::text::figures::{Figure, Role};
+use crate::text::figures::{self, Figure, Role};
 use crate::text::roles::role_of;
 use crate::text::words::Term;
 
@@ -17,7 +17,6 @@ impl Totals<'_> {
         rows.into_iter().find(|row| {
             let Some(text) = self.sheet.rows.get(*row) else { return false };
             let role = role_of(&text.phrase);
-            let has_amount = |row: usize| self.figures.binary_search_by_key(&row, Figure::row).is_ok();
             let is_heading = text.phrase.has_any(&[
                 Term::Summary,
                 Term::Invoice,
@@ -37,7 +36,7 @@ impl Totals<'_> {
                 && text.text.split_whitespace().count() <= MAX_LABEL_WORDS
                 && text.numerals.iter().filter(|n| !n.percent).map(|n| n.range.len()).sum::<usize>()
                     <= MAX_MISREAD_DIGITS
-                && !has_amount(*row)
+                && figures::in_row(self.figures, *row).is_empty()
         })
     }
 
