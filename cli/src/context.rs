@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
+use countersign_core::ids::TenantId;
 use countersign_engine::ingest::{ReaderName, Readers};
 use countersign_engine::policy::PolicyChange;
 use countersign_engine::{Books, Engine};
 use countersign_model::ModelName;
 use countersign_ocr::Ocr;
-use countersign_rules::ids::TenantId;
 use countersign_rules::policy::Policy;
 use countersign_store::embedded;
 use countersign_store::stack::Stack;
@@ -98,13 +98,13 @@ impl ReaderArgs {
 }
 
 pub fn read_policy(path: &Path) -> Result<Policy> {
-    parse_file(path, |bytes| Ok(Policy::parse(&countersign_imports::text(bytes)?)?))
+    parse_file(path, |bytes| Ok(Policy::parse(&countersign_formats::import::text(bytes)?)?))
 }
 
 /// Every error names the file.
 pub fn parse_file<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     // One byte past the limit is enough for the parser to refuse it.
-    let (mut bytes, most) = (Vec::new(), countersign_imports::MAX_FILE_BYTES as u64 + 1);
+    let (mut bytes, most) = (Vec::new(), countersign_formats::import::MAX_FILE_BYTES as u64 + 1);
     let read = File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {}", path.display()))?;
     parse(&bytes).with_context(|| path.display().to_string())

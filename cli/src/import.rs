@@ -8,7 +8,7 @@ use countersign_engine::ecb::RatesSource;
 use countersign_engine::recheck::Awaited;
 use countersign_engine::report::Report;
 use countersign_engine::telecom::AuditedAgain;
-use countersign_rules::telecom::Contract;
+use countersign_telecom::Contract;
 use jiff::civil::Date;
 
 use crate::context::{Context, parse_file};
@@ -38,7 +38,7 @@ pub async fn run(context: &Context, command: Command) -> Result<()> {
     match command {
         Command::Rates { file } => {
             let rates = match file {
-                Some(file) => parse_file(&file, |bytes| Ok(countersign_imports::rates(bytes)?))?,
+                Some(file) => parse_file(&file, |bytes| Ok(countersign_formats::import::rates(bytes)?))?,
                 None => {
                     RatesSource::from_env().context("COUNTERSIGN_RATES_URL is `none`, so name a file")?.fetch().await?
                 }
@@ -49,14 +49,14 @@ pub async fn run(context: &Context, command: Command) -> Result<()> {
             point_to_recheck(&books, Awaited::Rate).await
         }
         Command::Orders { file } => {
-            let rows = parse_file(&file, |bytes| Ok(countersign_imports::orders(bytes)?))?;
+            let rows = parse_file(&file, |bytes| Ok(countersign_formats::import::orders(bytes)?))?;
             let books = context.books().await?;
             let changed = books.import_orders(&rows).await?;
             say(format!("Imported {}; {} new or changed.", count(rows.len(), "order line"), count(changed, "order")))?;
             point_to_recheck(&books, Awaited::Order).await
         }
         Command::Deliveries { file } => {
-            let rows = parse_file(&file, |bytes| Ok(countersign_imports::deliveries(bytes)?))?;
+            let rows = parse_file(&file, |bytes| Ok(countersign_formats::import::deliveries(bytes)?))?;
             let books = context.books().await?;
             let changed = books.import_deliveries(&rows).await?;
             say(format!("Imported {}; {} changed.", count(rows.len(), "delivery line"), count(changed, "order")))?;
@@ -67,7 +67,7 @@ pub async fn run(context: &Context, command: Command) -> Result<()> {
 }
 
 async fn contract(context: &Context, file: &Path, audit_from: Option<Date>) -> Result<()> {
-    let contract = parse_file(file, |bytes| Ok(Contract::parse(&countersign_imports::text(bytes)?)?))?;
+    let contract = parse_file(file, |bytes| Ok(Contract::parse(&countersign_formats::import::text(bytes)?)?))?;
     let books = context.books().await?;
     let state = if books.import_contract(&contract).await? { "imported" } else { "unchanged" };
     let (Contract { carrier, account, .. }, lines) = (&contract, count(contract.lines.len(), "line"));

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Write;
 
 use anyhow::{Context, Result};
-use countersign_rules::country::Country;
-use countersign_rules::money::Currency;
+use countersign_core::country::Country;
+use countersign_core::money::Currency;
 
 use crate::context::POLICY_FILE;
 use crate::output::say;

@@ -34,7 +34,7 @@ impl Invoice {
 
     pub fn xml(&self) -> Vec<u8> {
         let Self { vendor, buyer, number, date, currency, prepaid, .. } = self;
-        let cents = |amount| countersign_rules::money::round(amount, 2);
+        let cents = |amount| countersign_core::money::round(amount, 2);
         let amount = |name: &str, value: Decimal| format!(r#"<b:{name} currencyID="{currency}">{value}</b:{name}>"#);
         let party = |role: &str, name: &str| {
             let name = name.replace('&', "&amp;").replace('<', "&lt;");

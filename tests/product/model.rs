@@ -158,7 +158,7 @@ proptest! {
             let booked = ["number", "date", "currency", "total"].map(|key| document[key].as_str().unwrap_or_default());
             prop_assert_eq!(booked, ["58213", "2026-03-14", "USD", "21.50"]);
             let vendor = document["vendor"].as_str().unwrap_or_default();
-            prop_assert!(countersign_rules::names::resemble(vendor, "Larkspur Hardware"), "{}", vendor);
+            prop_assert!(countersign_core::names::resemble(vendor, "Larkspur Hardware"), "{}", vendor);
         }
     }
 }

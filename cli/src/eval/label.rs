@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
-use countersign_rules::country::Country;
-use countersign_rules::money::Currency;
-use countersign_rules::typed;
+use countersign_core::country::Country;
+use countersign_core::money::Currency;
+use countersign_core::typed;
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::de::Error as _;
@@ -45,7 +45,7 @@ pub fn find(folder: &Path) -> Result<Vec<Label>> {
         let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
         if entry.file_name() == LABELS_FILE {
             let beside = entry.path().parent().unwrap_or(folder);
-            labels.extend(parse_file(entry.path(), |bytes| parse(&countersign_imports::text(bytes)?, beside))?);
+            labels.extend(parse_file(entry.path(), |bytes| parse(&countersign_formats::import::text(bytes)?, beside))?);
         }
     }
     let example = r#"{"file": "lunch.jpg", "date": "2026-03-14", "currency": "USD", "total": "12.50"}"#;

@@ -1,12 +1,12 @@
 //! A reviewer's corrections, as options.
 
 use anyhow::{Context, Result};
+use countersign_core::country::Country;
+use countersign_core::ids::DocumentId;
+use countersign_core::money::Currency;
+use countersign_core::typed;
 use countersign_engine::Books;
 use countersign_rules::corrections::Corrections;
-use countersign_rules::country::Country;
-use countersign_rules::ids::DocumentId;
-use countersign_rules::money::Currency;
-use countersign_rules::typed;
 use jiff::civil::Date;
 
 #[derive(clap::Args)]

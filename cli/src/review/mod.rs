@@ -20,7 +20,7 @@ pub enum Command {
     List {
         /// Only tasks with this reason code, such as over_limit
         #[arg(long, value_name = "CODE", value_parser = show::reason_code)]
-        reason: Option<countersign_rules::reason::Code>,
+        reason: Option<countersign_core::reason::Code>,
         /// Print one line of JSON for each task
         #[arg(long)]
         json: bool,

@@ -1,13 +1,13 @@
 //! `review list` and `review show`.
 
 use anyhow::Result;
+use countersign_core::reason::Code;
 use countersign_engine::Books;
 use countersign_engine::audit::AuditRecord;
 use countersign_engine::document::DocumentRecord;
 use countersign_engine::report::Report;
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::Outcome;
-use countersign_rules::reason::Code;
 use futures::TryStreamExt;
 use serde::Serialize;
 

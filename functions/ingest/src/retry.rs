@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use countersign_core::ids::IdError;
 use countersign_engine::EngineError;
-use countersign_rules::ids::IdError;
 use countersign_store::StoreError;
 
 /// The third outage makes a task, so its waits are longer: the three attempts should outlast a short one.

@@ -1,8 +1,8 @@
 //! What another policy would have decided. Nothing is written.
 
+use countersign_core::ids::DocumentId;
 use countersign_engine::Engine;
 use countersign_engine::replay::Difference;
-use countersign_rules::ids::DocumentId;
 use countersign_rules::policy::Policy;
 use futures::TryStreamExt;
 use lambda_runtime::Error;

@@ -3,7 +3,7 @@
 //! In a data folder these records are the queue, so a restart loses nothing. A stack has SQS, and
 //! they only tell a document that is on its way from an id that nobody sent.
 
-use countersign_rules::ids::DocumentId;
+use countersign_core::ids::DocumentId;
 use countersign_store::{Keys, Record};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;

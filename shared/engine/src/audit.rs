@@ -2,13 +2,13 @@
 
 use std::fmt;
 
+use countersign_core::ids::DocumentId;
 use countersign_rules::booking::Booking;
 use countersign_rules::case::Case;
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::{Decision, Outcome};
 use countersign_rules::entry::Entry;
 use countersign_rules::facts::Facts;
-use countersign_rules::ids::DocumentId;
 use countersign_rules::orders::Recommendation;
 use countersign_rules::policy::Policy;
 use countersign_store::{FencingToken, FileHash, Keys, Record};

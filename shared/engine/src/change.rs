@@ -1,11 +1,11 @@
 //! One step in a document's life. Every write about a document goes through here, so that its
 //! state, task, claims, entries and audit record always land in the same transaction.
 
+use countersign_core::ids::DocumentId;
 use countersign_rules::booking::{Booking, Terms, book};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::{Outcome, RULES_VERSION};
 use countersign_rules::entry::Entry;
-use countersign_rules::ids::DocumentId;
 use countersign_store::{FileHash, Transaction};
 
 use crate::audit::{AuditRecord, Decided, Event};

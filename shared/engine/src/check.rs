@@ -3,9 +3,9 @@
 //! It runs beside live writes and takes no lock. Every write about a document is one transaction that
 //! also raises its revision, so what was read between two reads of one revision is a true picture.
 
+use countersign_core::ids::DocumentId;
 use countersign_rules::booking::Booking;
 use countersign_rules::decide::Outcome;
-use countersign_rules::ids::DocumentId;
 
 use crate::audit::{AuditRecord, Event};
 use crate::document::DocumentRecord;

@@ -3,11 +3,11 @@
 //! Each holder is a record of its own, so that many invoices for one amount on one day do not
 //! have to read each other. A claim's head changes with every holder, and guards their listing.
 
+use countersign_core::document::Document;
+use countersign_core::ids::DocumentId;
+use countersign_core::names::fold;
 use countersign_rules::decide::Outcome;
-use countersign_rules::document::Document;
 use countersign_rules::duplicates::{Claim, Holder, claims};
-use countersign_rules::ids::DocumentId;
-use countersign_rules::names::fold;
 use countersign_store::{Keys, Record, Records, StoreError, Transaction, key_part};
 use serde::{Deserialize, Serialize};
 

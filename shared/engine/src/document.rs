@@ -1,9 +1,9 @@
 //! A document's present state. How it came to be so is in its audit records.
 
+use countersign_core::ids::DocumentId;
 use countersign_rules::booking::Booking;
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::{Decision, Outcome};
-use countersign_rules::ids::DocumentId;
 use countersign_rules::orders::Recommendation;
 use countersign_store::{FileHash, Keys, Record, StoreError};
 use futures::stream::BoxStream;

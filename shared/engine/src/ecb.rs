@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::time::Duration;
 
-use countersign_rules::exchange::Rates;
-use countersign_rules::money::MAX_NUMBER;
+use countersign_core::exchange::Rates;
+use countersign_core::money::MAX_NUMBER;
 use rust_decimal::Decimal;
 
 use crate::EngineError;

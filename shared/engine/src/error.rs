@@ -1,8 +1,8 @@
 use std::time::Duration;
 
+use countersign_core::ids::TenantId;
 use countersign_rules::booking::Refusal;
 use countersign_rules::decide::Outcome;
-use countersign_rules::ids::TenantId;
 use countersign_store::StoreError;
 
 #[derive(Debug, thiserror::Error)]

@@ -1,10 +1,10 @@
 //! Looks up what a decision needs. Every read goes through the transaction that will commit it.
 
+use countersign_core::ids::DocumentId;
 use countersign_rules::case::{Case, Paper};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::decide;
 use countersign_rules::facts::Facts;
-use countersign_rules::ids::DocumentId;
 use countersign_rules::policy::Policy;
 use countersign_store::{FileHash, Transaction};
 use jiff::civil::Date;

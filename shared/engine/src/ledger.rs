@@ -1,7 +1,7 @@
 //! The ledger, in the order of the days on which entries were posted. It only grows.
 
+use countersign_core::ids::DocumentId;
 use countersign_rules::entry::Entry;
-use countersign_rules::ids::DocumentId;
 use countersign_store::{Keys, Record, StoreError, Transaction};
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};

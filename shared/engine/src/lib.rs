@@ -38,8 +38,8 @@ mod vendors;
 use std::sync::Arc;
 use std::time::Duration;
 
+use countersign_core::ids::TenantId;
 use countersign_model::Model;
-use countersign_rules::ids::TenantId;
 use countersign_store::{Records, Store, StoreError};
 use jiff::Timestamp;
 

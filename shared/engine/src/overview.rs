@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use countersign_core::money::Currency;
+use countersign_core::reason::Code;
 use countersign_rules::decide::{Decision, Outcome};
-use countersign_rules::money::Currency;
-use countersign_rules::reason::Code;
 use futures::TryStreamExt;
 use jiff::ToSpan;
 use jiff::civil::Date;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use countersign_core::document::Document;
+use countersign_core::ids::DocumentId;
+use countersign_core::money::Money;
 use countersign_rules::booking::{Booking, Extent};
-use countersign_rules::document::Document;
-use countersign_rules::ids::DocumentId;
-use countersign_rules::money::Money;
 use countersign_rules::payee::{Booked, PayeeFacts};
 use countersign_store::{Keys, Record, Records, StoreError, Transaction};
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
 //! Each tenant's policy, and the list of tenants.
 
-use countersign_rules::ids::TenantId;
-use countersign_rules::money::Currency;
+use countersign_core::ids::TenantId;
+use countersign_core::money::Currency;
 use countersign_rules::policy::Policy;
 use countersign_store::{Keys, Record, StoreError, Transaction};
 use jiff::civil::Date;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
+use countersign_core::exchange::{Rate, Rates};
+use countersign_core::money::Currency;
 use countersign_model::ExchangeRates;
-use countersign_rules::exchange::{Rate, Rates};
-use countersign_rules::money::Currency;
 use countersign_store::{Record, StoreError, Transaction};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};

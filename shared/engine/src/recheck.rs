@@ -1,8 +1,8 @@
 //! Decides again the tasks that only waited for a fact, from their stored proposals.
 
+use countersign_core::ids::DocumentId;
+use countersign_core::reason::Code;
 use countersign_rules::decide::Outcome;
-use countersign_rules::ids::DocumentId;
-use countersign_rules::reason::Code;
 use countersign_store::FileHash;
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};

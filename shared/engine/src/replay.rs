@@ -1,11 +1,11 @@
 //! Decides every recorded case again, from its audit record alone: no reader, no fact and no clock.
 
+use countersign_core::ids::DocumentId;
+use countersign_core::reason::Reason;
 use countersign_rules::booking::book;
 use countersign_rules::case::Case;
 use countersign_rules::decide::{Decision, Outcome, decide};
-use countersign_rules::ids::DocumentId;
 use countersign_rules::policy::Policy;
-use countersign_rules::reason::Reason;
 use countersign_store::{Keys, StoreError};
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};

@@ -1,11 +1,11 @@
 //! A document as programs see it in JSON.
 
+use countersign_core::ids::DocumentId;
+use countersign_core::money::{Currency, Money};
+use countersign_core::reason::Code;
 use countersign_rules::decide::Outcome;
-use countersign_rules::ids::DocumentId;
-use countersign_rules::money::{Currency, Money};
 use countersign_rules::orders::{Offer, Recommendation, options};
-use countersign_rules::reason::Code;
-use countersign_rules::telecom::Rule;
+use countersign_telecom::Rule;
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::Serialize;

@@ -1,10 +1,10 @@
 //! What a person does with a document. Each action is one transaction with its own audit record.
 
+use countersign_core::ids::DocumentId;
+use countersign_core::reason::Code;
 use countersign_rules::booking::{Extent, Terms};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::{Decision, Outcome};
-use countersign_rules::ids::DocumentId;
-use countersign_rules::reason::Code;
 use countersign_store::Transaction;
 
 use crate::audit::{Event, Signature};

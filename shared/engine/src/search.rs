@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use countersign_rules::money::Money;
-use countersign_rules::names::fold;
-use countersign_rules::typed;
+use countersign_core::money::Money;
+use countersign_core::names::fold;
+use countersign_core::typed;
 use futures::TryStreamExt;
 use jiff::civil::Date;
 use rust_decimal::Decimal;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use countersign_rules::ids::TenantId;
+use countersign_core::ids::TenantId;
 use countersign_store::FileHash;
 
 use crate::EngineError;

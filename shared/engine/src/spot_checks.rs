@@ -1,6 +1,6 @@
 //! A share of the automatic bookings goes before a reviewer afterwards, to measure the error rate.
 
-use countersign_rules::ids::DocumentId;
+use countersign_core::ids::DocumentId;
 use countersign_rules::policy::Policy;
 use countersign_store::{Keys, Record, StoreError, Transaction};
 use jiff::Timestamp;

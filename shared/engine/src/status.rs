@@ -1,7 +1,7 @@
 //! Counts and sums over a tenant's books.
 
+use countersign_core::money::{Currency, Money};
 use countersign_rules::decide::Outcome;
-use countersign_rules::money::{Currency, Money};
 use futures::TryStreamExt;
 use rust_decimal::Decimal;
 use serde::Serialize;

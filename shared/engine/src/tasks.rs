@@ -1,9 +1,9 @@
 //! The review queue: one small record for each document that waits, oldest first.
 
+use countersign_core::ids::DocumentId;
+use countersign_core::money::Currency;
+use countersign_core::reason::Code;
 use countersign_rules::decide::Outcome;
-use countersign_rules::ids::DocumentId;
-use countersign_rules::money::Currency;
-use countersign_rules::reason::Code;
 use countersign_store::{Keys, Record, StoreError, Transaction};
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};

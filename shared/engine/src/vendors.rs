@@ -1,8 +1,8 @@
 //! What reviewers confirmed about a vendor, which holds for its later documents.
 
+use countersign_core::names::{same_vendor, vendor_key};
 use countersign_rules::case::Paper;
 use countersign_rules::facts::ConfirmedVendor;
-use countersign_rules::names::{same_vendor, vendor_key};
 use countersign_store::{Record, StoreError, Transaction, key_part};
 use serde::{Deserialize, Serialize};
 

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 
+use countersign_core::exchange::Rates;
+use countersign_core::reason::Code;
 use countersign_engine::EngineError;
 use countersign_engine::exports::{Format, Selection};
 use countersign_engine::ledger::LedgerEntry;
@@ -12,9 +14,7 @@ use countersign_rules::booking::{Extent, Terms};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::Outcome;
 use countersign_rules::entry::Account;
-use countersign_rules::exchange::Rates;
 use countersign_rules::policy::Policy;
-use countersign_rules::reason::Code;
 use futures::TryStreamExt;
 use jiff::ToSpan;
 use jiff::civil::{Date, date};

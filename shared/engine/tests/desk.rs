@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use aws_sdk_dynamodb::Client;
 use aws_sdk_dynamodb::config::Builder;
+use countersign_core::ids::TenantId;
+use countersign_core::reason::Code;
 use countersign_engine::document::DocumentRecord;
 use countersign_engine::ingest::{Content, Reader, Readers, Upload};
 use countersign_engine::review::{Act, Resolution};
@@ -12,9 +14,7 @@ use countersign_engine::{Books, Clock, Engine, EngineError};
 use countersign_pages::{Line, PageError, PlacedWord, Point, Recognizer};
 use countersign_rules::booking::Terms;
 use countersign_rules::corrections::Corrections;
-use countersign_rules::ids::TenantId;
 use countersign_rules::policy::Policy;
-use countersign_rules::reason::Code;
 use countersign_store::{Files, Store, embedded};
 use image::{ImageFormat, Rgb, RgbImage};
 use jiff::Timestamp;

@@ -1,5 +1,6 @@
 //! What reviewers do with tasks.
 
+use countersign_core::reason::Code;
 use countersign_engine::EngineError;
 use countersign_engine::audit::AuditRecord;
 use countersign_engine::review::{Act, Resolution};
@@ -8,7 +9,6 @@ use countersign_rules::booking::{Extent, Refusal, Terms};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::Outcome;
 use countersign_rules::policy::Policy;
-use countersign_rules::reason::Code;
 use futures::{StreamExt, TryStreamExt};
 use jiff::civil::date;
 use rust_decimal::dec;

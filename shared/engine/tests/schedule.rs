@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use countersign_core::ids::DocumentId;
 use countersign_engine::Engine;
 use countersign_engine::audit::AuditRecord;
 use countersign_engine::document::DocumentRecord;
@@ -13,7 +14,6 @@ use countersign_engine::schedule::{ProblemKind, Progress, RunReport, Schedule};
 use countersign_engine::tasks::Task;
 use countersign_rules::booking::Terms;
 use countersign_rules::decide::Outcome;
-use countersign_rules::ids::DocumentId;
 use countersign_rules::policy::Policy;
 use countersign_store::{Files, Keys, Record};
 use futures::TryStreamExt;

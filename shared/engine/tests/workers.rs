@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use countersign_core::reason::Code;
 use countersign_engine::EngineError;
 use countersign_engine::ingest::{Ingested, Upload};
 use countersign_rules::decide::Outcome;
 use countersign_rules::policy::Policy;
-use countersign_rules::reason::Code;
 use futures::StreamExt;
 use jiff::{Timestamp, ToSpan};
 

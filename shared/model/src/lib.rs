@@ -8,7 +8,6 @@ mod name;
 mod provider;
 mod read;
 mod tool;
-mod trace;
 
 use std::fmt;
 use std::sync::Arc;
@@ -17,10 +16,10 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 pub use ask::Answer;
+pub use countersign_core::trace::{Quote, Quoted, Step, ToolCall, Trace};
 pub use limits::{Limits, MAX_IMAGE_SIDE_PIXELS, MAX_PAGES};
 pub use name::{ModelName, UnknownModel};
 pub use read::{ExchangeRates, Read, Request};
-pub use trace::{Quote, Quoted, Step, ToolCall, Trace};
 
 /// Neither kind says anything about the document, so neither is stored as its reading.
 #[derive(Debug, thiserror::Error)]

@@ -14,10 +14,10 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use aws_sdk_bedrockruntime::config::{BehaviorVersion, Credentials, Region};
+use countersign_core::exchange::{BASE, Rate};
+use countersign_core::money::Currency;
+use countersign_core::proposal::{Proposal, Reading};
 use countersign_model::{ExchangeRates, Model, ModelError, Read, Request};
-use countersign_rules::exchange::{BASE, Rate};
-use countersign_rules::money::Currency;
-use countersign_rules::proposal::{Proposal, Reading};
 use image::RgbImage;
 use jiff::civil::Date;
 use rust_decimal::dec;

@@ -1,8 +1,8 @@
 //! Submissions, repairs and quotes.
 
+use countersign_core::document::Document;
+use countersign_core::proposal::{Origin, Printed};
 use countersign_model::{ModelName, Quoted, Trace};
-use countersign_rules::document::Document;
-use countersign_rules::proposal::{Origin, Printed};
 use jiff::civil::date;
 
 use crate::server::{INPUT_TOKENS, OUTPUT_TOKENS};

@@ -1,8 +1,8 @@
 //! Walks the tool schemas as a server receives them.
 
+use countersign_core::page::{self, Page, Row, TextSource, Witness, Word};
+use countersign_core::reason::Code;
 use countersign_rules::examine::examine;
-use countersign_rules::page::{self, Page, Row, TextSource, Witness, Word};
-use countersign_rules::reason::Code;
 use sha2::{Digest, Sha256};
 
 use crate::server::Seen;

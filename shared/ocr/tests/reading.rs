@@ -1,7 +1,7 @@
 //! Real OCR, on pictures that the tests draw.
 
+use countersign_core::page::{Page, Row};
 use countersign_pages::extract;
-use countersign_rules::page::{Page, Row};
 use image::imageops::{self, FilterType};
 use image::{Rgb, RgbImage};
 

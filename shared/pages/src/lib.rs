@@ -10,7 +10,7 @@ mod raster;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use countersign_rules::page::{Page, TextSource, Witness};
+use countersign_core::page::{Page, TextSource, Witness};
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 

@@ -1,5 +1,5 @@
+use countersign_core::page::TextSource;
 use countersign_pages::{PageError, extract, render, xml_attachments};
-use countersign_rules::page::TextSource;
 
 use crate::support::{Canned, DRAW_SCAN, NoModels, Pdf, deflated, line, refusal, stream, text, texts};
 

@@ -1,7 +1,7 @@
 //! Rows from lines whose places are known.
 
+use countersign_core::page::Witness;
 use countersign_pages::{Line, Point, Vec2, extract};
-use countersign_rules::page::Witness;
 use image::{ImageFormat, RgbImage};
 
 use crate::support::{CHARACTER_WIDTH, Canned, encoded, line, texts};

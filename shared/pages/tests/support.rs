@@ -3,8 +3,8 @@
 use std::io::{Cursor, Write};
 use std::sync::Mutex;
 
+use countersign_core::page::{Row, Witness};
 use countersign_pages::{Line, PageError, PlacedWord, Point, Recognizer, extract};
-use countersign_rules::page::{Row, Witness};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};

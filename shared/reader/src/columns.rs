@@ -1,9 +1,9 @@
 //! The headings of an item table, and the cells under them.
 
-use countersign_rules::page::Region;
-use countersign_rules::text::figures::heads_items;
-use countersign_rules::text::sheet::{Cell, TextRow};
-use countersign_rules::text::words::{Phrase, Term};
+use crate::text::figures::heads_items;
+use crate::text::sheet::{Cell, TextRow};
+use crate::text::words::{Phrase, Term};
+use countersign_core::page::Region;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Column {

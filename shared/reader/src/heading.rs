@@ -1,12 +1,12 @@
 //! The parties, numbers and dates of a document.
 
-use countersign_rules::proposal::{Kind, Party, Printed, Proposal};
-use countersign_rules::text::date_captions::Caption;
-use countersign_rules::text::dating::{self, Dated};
-use countersign_rules::text::figures::Figure;
-use countersign_rules::text::references::{Names, Reference};
-use countersign_rules::text::sheet::Span;
-use countersign_rules::text::survey::Survey;
+use crate::text::date_captions::Caption;
+use crate::text::dating::{self, Dated};
+use crate::text::figures::Figure;
+use crate::text::references::{Names, Reference};
+use crate::text::sheet::Span;
+use crate::text::survey::Survey;
+use countersign_core::proposal::{Kind, Party, Printed, Proposal};
 
 /// A till soon uses a shorter check number again, which would pass for a duplicate.
 const MIN_TRANSACTION_CHARS: usize = 5;

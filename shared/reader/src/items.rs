@@ -1,12 +1,12 @@
 //! The item block: its lines, and whether every row of it was understood.
 
-use countersign_rules::proposal::{Adjustment, AdjustmentKind, Line, Printed, Proposal};
-use countersign_rules::text::amount::Numeral;
-use countersign_rules::text::figures::{Figure, Role};
-use countersign_rules::text::sheet::{Span, TextRow};
-use countersign_rules::text::survey::Survey;
-use countersign_rules::text::taxes;
-use countersign_rules::text::words::{Phrase, Term};
+use crate::text::amount::Numeral;
+use crate::text::figures::{Figure, Role};
+use crate::text::sheet::{Span, TextRow};
+use crate::text::survey::Survey;
+use crate::text::taxes;
+use crate::text::words::{Phrase, Term};
+use countersign_core::proposal::{Adjustment, AdjustmentKind, Line, Printed, Proposal};
 use rust_decimal::Decimal;
 
 use crate::columns::{Column, Columns};

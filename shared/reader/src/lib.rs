@@ -3,13 +3,15 @@
 //! `rules::text` gives each row its role. This crate picks the total, the rows that lead to it, and the items.
 
 mod columns;
+pub mod einvoice;
 mod heading;
 mod items;
 mod summary;
+pub mod text;
 
-use countersign_rules::page::Witness;
-use countersign_rules::proposal::{Origin, Proposal};
-use countersign_rules::text::survey::Survey;
+use crate::text::survey::Survey;
+use countersign_core::page::Witness;
+use countersign_core::proposal::{Origin, Proposal};
 
 use crate::summary::Summary;
 

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use countersign_rules::proposal::{Adjustment, AdjustmentKind, Kind, Payment, PaymentMethod, Printed, Proposal, Tax};
-use countersign_rules::text::figures::{Figure, Role};
-use countersign_rules::text::survey::Survey;
-use countersign_rules::text::taxes::{self, PrintedTax};
-use countersign_rules::text::totals::{Standing, Totals};
-use countersign_rules::text::words::Term;
+use crate::text::figures::{Figure, Role};
+use crate::text::survey::Survey;
+use crate::text::taxes::{self, PrintedTax};
+use crate::text::totals::{Standing, Totals};
+use crate::text::words::Term;
+use countersign_core::proposal::{Adjustment, AdjustmentKind, Kind, Payment, PaymentMethod, Printed, Proposal, Tax};
 use rust_decimal::Decimal;
 
 /// How many amounts can stand between a subtotal and its total.

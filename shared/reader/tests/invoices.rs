@@ -1,6 +1,6 @@
 //! Invoices, their parties and their lines.
 
-use countersign_rules::proposal::Kind;
+use countersign_core::proposal::Kind;
 use jiff::civil::date;
 use rust_decimal::{Decimal, dec};
 

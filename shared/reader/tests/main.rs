@@ -9,9 +9,9 @@ mod page;
 mod receipts;
 mod sellers;
 
+use countersign_core::page::Witness;
 use countersign_rules::examine::{Examination, examine};
 use countersign_rules::facts::ConfirmedVendor;
-use countersign_rules::page::Witness;
 
 fn examined(witness: &Witness) -> Examination {
     examine(&countersign_reader::read(witness), witness, &ConfirmedVendor::default())

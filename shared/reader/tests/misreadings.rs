@@ -1,6 +1,6 @@
 //! A slip of the recogniser may cost a booking, but never makes a wrong one.
 
-use countersign_rules::page::Witness;
+use countersign_core::page::Witness;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;

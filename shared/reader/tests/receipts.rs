@@ -1,6 +1,6 @@
 //! Which row of a receipt is its total.
 
-use countersign_rules::page::Witness;
+use countersign_core::page::Witness;
 
 use crate::page::scanned;
 

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
 use crate::decide::{self, Decision, Outcome};
-use crate::document::Document;
 use crate::duplicates;
 use crate::entry::{Account, Entry, Posting};
-use crate::ids::DocumentId;
-use crate::money::{Currency, Money};
 use crate::orders::Billing;
+use countersign_core::document::Document;
+use countersign_core::ids::DocumentId;
+use countersign_core::money::{Currency, Money};
 
 /// What a reviewer says when booking. An automatic booking has the default terms.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,13 +3,13 @@
 use jiff::civil::Date;
 
 use crate::corrections::Corrections;
-use crate::document::Document;
 use crate::examine::{Examination, examine};
 use crate::facts::{ConfirmedVendor, Facts};
-use crate::page::Witness;
 use crate::policy::Policy;
-use crate::proposal::{Proposal, Reading};
-use crate::reason::{Code, Reason};
+use countersign_core::document::Document;
+use countersign_core::page::Witness;
+use countersign_core::proposal::{Proposal, Reading};
+use countersign_core::reason::{Code, Reason};
 
 /// The submitter's note and the file's name are not here, so they cannot decide anything.
 #[derive(Clone, Copy)]

@@ -1,12 +1,30 @@
-//! What a reviewer typed in place of what was read. The proposal itself is never rewritten.
+//! What a reviewer typed in place of what was read. The extraction itself is never rewritten.
 
+use std::collections::BTreeSet;
+
+use countersign_core::country::Country;
+use countersign_core::money::Currency;
+use countersign_core::proposal::{Kind, Printed, Proposal, Tax};
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::country::Country;
-use crate::money::Currency;
-use crate::proposal::{Kind, Printed, Proposal, Tax};
+/// What a reviewer can correct.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Correctable {
+    Vendor,
+    Number,
+    Order,
+    Date,
+    DueDate,
+    Country,
+    Currency,
+    Total,
+    Tax,
+    Category,
+    Charged,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,27 +42,90 @@ pub struct Corrections {
     pub category: Option<String>,
     /// What the card was charged, in the tenant's currency. It takes the place of a rate.
     pub charged: Option<Decimal>,
+    /// The number, order, due date, country and tax are then blank. No booking is without any of
+    /// the others, so emptying one of them only takes its correction back.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub emptied: BTreeSet<Correctable>,
+    /// The vendor's later documents are to learn nothing from these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub this_document_only: Option<bool>,
+}
+
+impl Correctable {
+    pub const ALL: [Self; 11] = [
+        Self::Vendor,
+        Self::Number,
+        Self::Order,
+        Self::Date,
+        Self::DueDate,
+        Self::Country,
+        Self::Currency,
+        Self::Total,
+        Self::Tax,
+        Self::Category,
+        Self::Charged,
+    ];
+
+    fn can_be_blank(self) -> bool {
+        matches!(self, Self::Number | Self::Order | Self::DueDate | Self::Country | Self::Tax)
+    }
 }
 
 impl Corrections {
     pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+        !Correctable::ALL.into_iter().any(|field| self.names(field))
+    }
+
+    /// Whether the field was typed or emptied.
+    pub fn names(&self, field: Correctable) -> bool {
+        self.empties(field) || self.has_value(field)
+    }
+
+    pub fn empties(&self, field: Correctable) -> bool {
+        self.emptied.contains(&field)
+    }
+
+    fn has_value(&self, field: Correctable) -> bool {
+        match field {
+            Correctable::Vendor => self.vendor.is_some(),
+            Correctable::Number => self.number.is_some(),
+            Correctable::Order => self.order_number.is_some(),
+            Correctable::Date => self.date.is_some(),
+            Correctable::DueDate => self.due_date.is_some(),
+            Correctable::Country => self.country.is_some(),
+            Correctable::Currency => self.currency.is_some(),
+            Correctable::Total => self.total.is_some(),
+            Correctable::Tax => self.tax.is_some(),
+            Correctable::Category => self.category.is_some(),
+            Correctable::Charged => self.charged.is_some(),
+        }
+    }
+
+    /// The field's value after these corrections, where it was `before`.
+    pub fn replace<T: Clone>(&self, field: Correctable, typed: &Option<T>, before: Option<T>) -> Option<T> {
+        if self.names(field) { typed.clone() } else { before }
     }
 
     /// These corrections, and the `earlier` ones where these are silent.
-    pub fn over(self, earlier: Self) -> Self {
+    pub fn over(&self, earlier: &Self) -> Self {
+        use Correctable::*;
+        let still_empty = earlier.emptied.iter().filter(|field| !self.has_value(**field));
+        let emptied = self.emptied.iter().chain(still_empty).copied().filter(|field| field.can_be_blank()).collect();
+        let earlier = earlier.clone();
         Self {
-            vendor: self.vendor.or(earlier.vendor),
-            number: self.number.or(earlier.number),
-            order_number: self.order_number.or(earlier.order_number),
-            date: self.date.or(earlier.date),
-            due_date: self.due_date.or(earlier.due_date),
-            country: self.country.or(earlier.country),
-            currency: self.currency.or(earlier.currency),
-            total: self.total.or(earlier.total),
-            tax: self.tax.or(earlier.tax),
-            category: self.category.or(earlier.category),
-            charged: self.charged.or(earlier.charged),
+            vendor: self.replace(Vendor, &self.vendor, earlier.vendor),
+            number: self.replace(Number, &self.number, earlier.number),
+            order_number: self.replace(Order, &self.order_number, earlier.order_number),
+            date: self.replace(Date, &self.date, earlier.date),
+            due_date: self.replace(DueDate, &self.due_date, earlier.due_date),
+            country: self.replace(Country, &self.country, earlier.country),
+            currency: self.replace(Currency, &self.currency, earlier.currency),
+            total: self.replace(Total, &self.total, earlier.total),
+            tax: self.replace(Tax, &self.tax, earlier.tax),
+            category: self.replace(Category, &self.category, earlier.category),
+            charged: self.replace(Charged, &self.charged, earlier.charged),
+            emptied,
+            this_document_only: self.this_document_only.or(earlier.this_document_only),
         }
     }
 

@@ -6,18 +6,17 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
-use crate::document::Document;
 use crate::examine::Examination;
-use crate::exchange::{MAX_RATE_AGE_DAYS, Rate};
-use crate::money::Money;
 use crate::orders::{Match, match_invoice};
 use crate::policy::{DEFAULT_CATEGORY, category_name};
-use crate::reason::{Code, Reason};
-use crate::telecom::{self, Audit};
 use crate::{duplicates, party, payee};
+use countersign_core::document::Document;
+use countersign_core::exchange::{MAX_RATE_AGE_DAYS, Rate};
+use countersign_core::money::Money;
+use countersign_core::reason::{Code, Reason};
 
 /// Goes up with each release that may decide a stored case differently.
-pub const RULES_VERSION: u32 = 1;
+pub const RULES_VERSION: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -41,7 +40,6 @@ pub struct Decision {
     pub home_total: Option<Money>,
     pub reasons: Vec<Reason>,
     pub order_match: Option<Match>,
-    pub audit: Option<Audit>,
 }
 
 impl Decision {
@@ -72,9 +70,8 @@ pub fn decide(case: Case<'_>) -> Decision {
     reasons.extend(payee::changed_account(&document, &facts.payee));
     reasons.extend(payee::prepaid(&document, &facts.payee));
     reasons.extend(order_match.iter().flat_map(|matched| matched.reasons.clone()));
-    let audit = audit(case, &document).and_then(|audited| audited.map_err(|failed| reasons.extend(failed)).ok());
 
-    Decision { document, category, home_total, reasons, order_match, audit }
+    Decision { document, category, home_total, reasons, order_match }
 }
 
 /// The rate in the facts, if it is the one for this document's day and currency.
@@ -149,9 +146,4 @@ fn over_limit(home_total: Option<Money>, limit: Money, category: &str) -> Option
     let total = home_total.filter(|total| total.amount().abs() > limit.amount())?;
     let scope = if category == DEFAULT_CATEGORY { String::new() } else { format!(" that applies to it ({category})") };
     Some(Reason::new(Code::OverLimit, format!("{total} is above the limit of {limit}{scope}.")))
-}
-
-fn audit(case: Case<'_>, document: &Document) -> Option<Result<Audit, Vec<Reason>>> {
-    let contract = case.facts.contract.as_ref()?;
-    Some(telecom::audit(&case.paper.proposal()?, case.paper.witness, document, contract))
 }

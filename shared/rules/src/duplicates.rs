@@ -5,13 +5,13 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use crate::decide::Outcome;
-use crate::document::Document;
 use crate::facts::Facts;
-use crate::ids::DocumentId;
-use crate::money::Currency;
-use crate::names::{fold, resemble, vendor_key};
-use crate::proposal::Kind;
-use crate::reason::{Code, Reason};
+use countersign_core::document::Document;
+use countersign_core::ids::DocumentId;
+use countersign_core::money::Currency;
+use countersign_core::names::{fold, resemble, vendor_key};
+use countersign_core::proposal::Kind;
+use countersign_core::reason::{Code, Reason};
 
 /// A till and its card terminal are never further apart.
 const SAME_VISIT_MINUTES: i32 = 30;

@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::country::Country;
 use crate::duplicates::Holder;
-use crate::exchange::Rate;
-use crate::money::Currency;
 use crate::orders::OrderFacts;
 use crate::payee::PayeeFacts;
-use crate::telecom::ContractFacts;
+use countersign_core::country::Country;
+use countersign_core::exchange::Rate;
+use countersign_core::money::Currency;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -21,8 +20,6 @@ pub struct Facts {
     pub payee: PayeeFacts,
     /// `None` for a tenant that has imported no orders.
     pub orders: Option<OrderFacts>,
-    /// `None` unless the document bills an account that has a contract.
-    pub contract: Option<ContractFacts>,
 }
 
 /// What a reviewer confirmed for a vendor.
@@ -33,4 +30,8 @@ pub struct ConfirmedVendor {
     pub country: Option<Country>,
     pub currency: Option<Currency>,
     pub category: Option<String>,
+    /// A reviewer replaced the name that was read, and nothing shows that this is the same seller.
+    pub was_replaced: bool,
+    /// The category that was remembered, where it looks like a misspelling of one in the policy.
+    pub misspelt_category: Option<String>,
 }

@@ -1,10 +1,10 @@
 //! Whether a document is the tenant's to pay.
 
-use crate::document::Document;
-use crate::names::{fold, has_legal_form, vendor_key};
 use crate::policy::Company;
-use crate::proposal::Kind;
-use crate::reason::{Code, Reason};
+use countersign_core::document::Document;
+use countersign_core::names::{fold, has_legal_form, vendor_key};
+use countersign_core::proposal::Kind;
+use countersign_core::reason::{Code, Reason};
 
 /// Allows a misread letter or two in a name, and no other word.
 const SAME_NAME_BY_OCR: f64 = 0.85;

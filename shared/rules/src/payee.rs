@@ -4,10 +4,10 @@ use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::document::Document;
-use crate::ids::DocumentId;
-use crate::money::Money;
-use crate::reason::{Code, Reason};
+use countersign_core::document::Document;
+use countersign_core::ids::DocumentId;
+use countersign_core::money::Money;
+use countersign_core::reason::{Code, Reason};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -52,7 +52,7 @@ impl Booked {
 }
 
 pub(crate) fn changed_account(document: &Document, facts: &PayeeFacts) -> Option<Reason> {
-    let iban = document.iban.as_ref().filter(|iban| !facts.ibans.is_empty() && !facts.ibans.contains(iban))?;
+    let iban = document.ibans.iter().find(|iban| !facts.ibans.is_empty() && !facts.ibans.contains(iban))?;
     let message = format!(
         "It asks for payment to {iban}, but this vendor's earlier bookings name {}. Confirm the change through a contact that you already have.",
         facts.ibans.join(" and ")

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use jiff::civil::Date;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::country::Country;
-use crate::money::{Currency, Money};
-use crate::names::same_vendor;
-use crate::toml_file::{self, TomlError};
-use crate::typed::Setting;
+use countersign_core::country::Country;
+use countersign_core::money::{Currency, Money};
+use countersign_core::names::same_vendor;
+use countersign_core::toml_file::{self, TomlError};
+use countersign_core::typed::Setting;
 
 /// The category of whatever has no other, and the key of its limit.
 pub const DEFAULT_CATEGORY: &str = "default";

@@ -1,19 +1,19 @@
 //! The checks that need the policy or other documents, and the entry that follows.
 
+use countersign_core::document::Document;
+use countersign_core::exchange::Rate;
+use countersign_core::ids::DocumentId;
+use countersign_core::page::Witness;
+use countersign_core::proposal::{Kind, Origin, Party, Printed, Proposal, Reading, Tax};
+use countersign_core::reason::Code;
 use countersign_rules::booking::{Refusal, Terms, book};
 use countersign_rules::case::{Case, Paper};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::{Outcome, decide};
-use countersign_rules::document::Document;
 use countersign_rules::duplicates::{Holder, claims, original};
 use countersign_rules::entry::Account;
-use countersign_rules::exchange::Rate;
 use countersign_rules::facts::Facts;
-use countersign_rules::ids::DocumentId;
-use countersign_rules::page::Witness;
 use countersign_rules::policy::Policy;
-use countersign_rules::proposal::{Kind, Origin, Party, Printed, Proposal, Reading, Tax};
-use countersign_rules::reason::Code;
 use jiff::civil::{date, time};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -7,4 +7,3 @@ mod money;
 mod orders;
 mod policy;
 mod tax_table;
-mod telecom;

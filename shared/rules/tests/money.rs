@@ -1,7 +1,7 @@
-use countersign_rules::country::Country;
-use countersign_rules::exchange::{Rate, Rates};
-use countersign_rules::money::{Currency, Money};
-use countersign_rules::typed::{self, NumberError};
+use countersign_core::country::Country;
+use countersign_core::exchange::{Rate, Rates};
+use countersign_core::money::{Currency, Money};
+use countersign_core::typed::{self, NumberError};
 use jiff::civil::date;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -16,7 +16,7 @@ pub mod stack;
 mod transaction;
 
 use aws_sdk_dynamodb::Client;
-use countersign_rules::ids::TenantId;
+use countersign_core::ids::TenantId;
 
 pub use error::StoreError;
 pub use files::{FileHash, Files, Source};

@@ -7,7 +7,7 @@ use aws_sdk_s3::Client;
 use aws_sdk_s3::operation::put_object::builders::PutObjectFluentBuilder;
 use aws_sdk_s3::presigning::PresigningConfig;
 use aws_smithy_types::base64;
-use countersign_rules::ids::{DocumentId, TenantId};
+use countersign_core::ids::{DocumentId, TenantId};
 use serde::Serialize;
 
 use crate::inbox::FOLDER;

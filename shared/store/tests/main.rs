@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use countersign_rules::ids::DocumentId;
+use countersign_core::ids::DocumentId;
 use countersign_store::{Keys, Record, Records, StoreError, embedded};
 use futures::TryStreamExt;
 use jiff::Timestamp;

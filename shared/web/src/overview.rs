@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use axum::Extension;
+use countersign_core::money::{Money, round};
 use countersign_engine::overview::{Month, Overview, SpotChecks};
-use countersign_rules::money::{Money, round};
 use jiff::ToSpan;
 use jiff::civil::Date;
 use maud::{Markup, html};

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use axum::Extension;
+use countersign_core::reason::Code;
 use countersign_engine::tasks::Task;
 use countersign_rules::decide::Outcome;
-use countersign_rules::reason::Code;
 use futures::TryStreamExt;
 use maud::{Markup, html};
 

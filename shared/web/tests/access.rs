@@ -1,7 +1,7 @@
 //! Who gets nothing, and what a page may do.
 
+use countersign_core::ids::DocumentId;
 use countersign_rules::decide::Outcome;
-use countersign_rules::ids::DocumentId;
 
 use crate::invoice::Invoice;
 use crate::site::{Browser, Site, ingest, tenant};

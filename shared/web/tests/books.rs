@@ -2,7 +2,7 @@
 
 use countersign_rules::decide::Outcome;
 use countersign_rules::policy::Policy;
-use countersign_rules::telecom::Contract;
+use countersign_telecom::Contract;
 use jiff::civil::date;
 
 use crate::invoice::Invoice;
@@ -98,7 +98,7 @@ async fn spot_checks_measure_the_error_rate_on_the_overview() {
 async fn a_month_is_rechecked_closed_and_handed_over() {
     let site = Site::new().await;
     let foreign = site.ingest(Invoice { currency: "CHF".to_owned(), ..Invoice::new("F-1", "100") }.xml()).await;
-    let rates = countersign_imports::rates(b"Date,CHF,\n2026-03-16,0.9520,\n").unwrap();
+    let rates = countersign_formats::import::rates(b"Date,CHF,\n2026-03-16,0.9520,\n").unwrap();
     site.books.import_rates(&rates).await.unwrap();
     let auditor = site.reviewer("Auditor").await;
     let form = auditor.open("/month-end").await;

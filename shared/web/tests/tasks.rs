@@ -168,9 +168,9 @@ async fn an_order_shows_its_options_and_then_its_precedent() {
     let site = Site::new().await;
     let orders = b"order,vendor,currency,item,description,quantity,unit_price,tax_percent\n\
         PO-1,Lindqvist Papier GmbH,EUR,P-1,Paper,100,5.00,19\n";
-    site.books.import_orders(&countersign_imports::orders(orders).unwrap()).await.unwrap();
+    site.books.import_orders(&countersign_formats::import::orders(orders).unwrap()).await.unwrap();
     let deliveries = b"delivery,order,item,quantity\nD-1,PO-1,P-1,60\n";
-    site.books.import_deliveries(&countersign_imports::deliveries(deliveries).unwrap()).await.unwrap();
+    site.books.import_deliveries(&countersign_formats::import::deliveries(deliveries).unwrap()).await.unwrap();
     let billing = |number, quantity| {
         let lines = vec![("P-1".to_owned(), quantity, dec!(6.00))];
         Invoice { order: Some("PO-1".to_owned()), lines, ..Invoice::new(number, "0") }.xml()

@@ -3,8 +3,8 @@
 use std::io::{Read, Seek, Write};
 use std::process::Command;
 
-use countersign_einvoice::limits as xml;
 use countersign_pages::limits::*;
+use countersign_reader::einvoice::limits as xml;
 use flate2::Compression;
 use flate2::read::ZlibEncoder;
 use serde_json::Value;

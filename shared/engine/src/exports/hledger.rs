@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use countersign_core::money::Money;
 use countersign_rules::entry::{Account, Entry};
-use countersign_rules::money::Money;
 use countersign_rules::policy::DEFAULT_CATEGORY;
 use rust_decimal::Decimal;
 

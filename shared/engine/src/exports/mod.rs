@@ -9,8 +9,8 @@ mod xero;
 use std::collections::HashSet;
 use std::str::FromStr;
 
+use countersign_core::country::Country;
 use countersign_pages::FileType;
-use countersign_rules::country::Country;
 use countersign_rules::entry::{Account, Entry};
 use countersign_rules::policy::{Accounts, DEFAULT_CATEGORY, Policy};
 use countersign_store::{Keys, Record};

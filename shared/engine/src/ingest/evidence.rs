@@ -2,11 +2,11 @@
 
 use std::ops::AddAssign;
 
+use countersign_core::page::Witness;
+use countersign_core::proposal::Reading;
 use countersign_model::Trace;
 use countersign_rules::case::Paper;
 use countersign_rules::corrections::Corrections;
-use countersign_rules::page::Witness;
-use countersign_rules::proposal::Reading;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,9 +6,9 @@ mod readers;
 mod reading;
 mod upload;
 
+use countersign_core::ids::DocumentId;
 use countersign_rules::booking::Terms;
 use countersign_rules::decide::Outcome;
-use countersign_rules::ids::DocumentId;
 use countersign_store::{FileHash, Lease, StoreError, Transaction};
 
 use crate::audit::Event;

@@ -1,9 +1,9 @@
 //! From bytes to evidence: the pages' text, and at once the proposal of an e-invoice.
 
+use countersign_core::page::Witness;
+use countersign_core::proposal::{Proposal, Reading};
 use countersign_pages::limits::MAX_FILE_BYTES;
 use countersign_pages::{FileType, PageError, Recognizer};
-use countersign_rules::page::Witness;
-use countersign_rules::proposal::{Proposal, Reading};
 
 use super::Evidence;
 use crate::EngineError;
@@ -14,7 +14,7 @@ const E_INVOICE: &str = "e-invoice";
 pub(super) fn open(bytes: &[u8], ocr: &dyn Recognizer) -> Result<Evidence, EngineError> {
     let file_type = FileType::of(bytes);
     if file_type == Some(FileType::Xml) {
-        return Ok(match countersign_einvoice::read(bytes) {
+        return Ok(match countersign_reader::einvoice::read(bytes) {
             Ok(proposal) => e_invoice(proposal, Witness::default()),
             Err(error) => unreadable(error.to_string()),
         });
@@ -33,7 +33,7 @@ pub(super) fn open(bytes: &[u8], ocr: &dyn Recognizer) -> Result<Evidence, Engin
 /// An attachment that cannot be read leaves the visible pages, which are an invoice too.
 fn attached_invoice(pdf: &[u8]) -> Option<Proposal> {
     let attachments = countersign_pages::xml_attachments(pdf);
-    let mut invoices = attachments.iter().filter_map(|xml| countersign_einvoice::read(xml).ok());
+    let mut invoices = attachments.iter().filter_map(|xml| countersign_reader::einvoice::read(xml).ok());
     let mut first = invoices.next()?;
     first.several |= invoices.any(|other| (&other.number, &other.total) != (&first.number, &first.total));
     Some(first)

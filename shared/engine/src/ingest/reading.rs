@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use countersign_core::ids::DocumentId;
+use countersign_core::page::Witness;
+use countersign_core::proposal::Reading;
 use countersign_model::{MAX_IMAGE_SIDE_PIXELS, MAX_PAGES, Model, ModelError, Read, Request};
 use countersign_rules::case::Case;
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::{Decision, decide};
-use countersign_rules::ids::DocumentId;
-use countersign_rules::page::Witness;
-use countersign_rules::proposal::Reading;
 use countersign_store::{FileHash, Lease};
 use jiff::civil::Date;
 use tokio::time::Instant;
@@ -168,7 +168,7 @@ async fn read_builtin(witness: &Witness) -> Reading {
     let witness = witness.clone();
     let read = tokio::task::spawn_blocking(move || {
         let mut proposal = countersign_reader::read(&witness);
-        proposal.bill = countersign_bills::read(&witness);
+        proposal.bill = countersign_telecom::reading::read(&witness);
         Reading::Proposed(Box::new(proposal))
     });
     read.await.unwrap_or_else(|_| Reading::Failed("The built-in reader broke down on this document.".to_owned()))

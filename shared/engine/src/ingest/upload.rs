@@ -4,8 +4,8 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use countersign_core::ids::{DocumentId, TenantId};
 use countersign_pages::limits::MAX_FILE_BYTES;
-use countersign_rules::ids::{DocumentId, TenantId};
 use countersign_store::Source;
 use jiff::civil::Date;
 use sha2::{Digest, Sha256};

@@ -3,9 +3,9 @@
 
 use std::collections::BTreeSet;
 
+use countersign_core::document::Document;
+use countersign_core::ids::DocumentId;
 use countersign_rules::booking::{Booking, Extent};
-use countersign_rules::document::Document;
-use countersign_rules::ids::DocumentId;
 use countersign_rules::orders::{Order, OrderFacts, order_key};
 use countersign_store::{Record, StoreError, Transaction, key_part};
 use serde::{Deserialize, Serialize};

@@ -1,9 +1,9 @@
 //! What people decided on earlier exceptions, and the plain chooser's advice from it.
 
+use countersign_core::reason::Code;
 use countersign_rules::booking::Extent;
 use countersign_rules::decide::Decision;
 use countersign_rules::orders::{self, Action, Exception, MAX_RECALLED, Precedent, Recommendation};
-use countersign_rules::reason::Code;
 use countersign_store::{Record, StoreError, Transaction};
 use serde::{Deserialize, Serialize};
 

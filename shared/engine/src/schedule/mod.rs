@@ -8,8 +8,8 @@ mod steps;
 
 use std::time::Duration;
 
-use countersign_rules::exchange::Rates;
-use countersign_rules::ids::TenantId;
+use countersign_core::exchange::Rates;
+use countersign_core::ids::TenantId;
 use countersign_store::{Record, StoreError};
 use futures::{StreamExt, TryStreamExt};
 use jiff::SignedDuration;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
-use countersign_rules::ids::{DocumentId, TenantId};
+use countersign_core::ids::{DocumentId, TenantId};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,8 @@
 //! The stages of a run for one tenant. Each walks one kind of record, a step to a key.
 
+use countersign_core::exchange::Rates;
+use countersign_core::ids::DocumentId;
 use countersign_rules::decide::RULES_VERSION;
-use countersign_rules::exchange::Rates;
-use countersign_rules::ids::DocumentId;
 use countersign_store::{Keys, StoreError};
 use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};

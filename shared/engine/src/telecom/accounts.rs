@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use countersign_core::ids::DocumentId;
 use countersign_rules::decide::decide;
-use countersign_rules::ids::DocumentId;
-use countersign_rules::telecom::{ContractFacts, Cycle, RUN_CYCLES, account_key};
 use countersign_store::{Record, StoreError, Transaction, key_part};
+use countersign_telecom::{ContractFacts, Cycle, RUN_CYCLES, account_key};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 

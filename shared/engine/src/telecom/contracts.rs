@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use countersign_core::document::Document;
+use countersign_core::ids::DocumentId;
+use countersign_core::names::resemble;
 use countersign_rules::case::Paper;
 use countersign_rules::decide::{Outcome, decide};
-use countersign_rules::document::Document;
-use countersign_rules::ids::DocumentId;
-use countersign_rules::names::resemble;
-use countersign_rules::telecom::{Contract, ContractFacts, account_key, account_on_page, read_bill};
 use countersign_store::{Record, StoreError, Transaction, key_part};
+use countersign_telecom::{Contract, ContractFacts, account_key, account_on_page, read_bill};
 use futures::TryStreamExt;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};

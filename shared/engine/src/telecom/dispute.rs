@@ -1,12 +1,12 @@
 //! The letter and the summary of an audited bill, from its record alone.
 
-use countersign_letters::{Audited, File, Wording};
+use countersign_core::document::Document;
+use countersign_core::ids::DocumentId;
+use countersign_core::money::Money;
+use countersign_core::reason::Code;
 use countersign_rules::decide::Outcome;
-use countersign_rules::document::Document;
-use countersign_rules::ids::DocumentId;
-use countersign_rules::money::Money;
-use countersign_rules::reason::Code;
-use countersign_rules::telecom::{Audit, Contract, Finding};
+use countersign_telecom::letters::{Audited, File, Wording};
+use countersign_telecom::{Audit, Contract, Finding};
 
 use crate::audit::{AuditRecord, Decided};
 use crate::{Books, EngineError};
@@ -74,6 +74,7 @@ impl Dispute {
     }
 
     pub fn files(&self) -> Result<Vec<File>, EngineError> {
-        countersign_letters::files(self.audited(), &self.wording).map_err(|error| EngineError::Setup(error.to_string()))
+        countersign_telecom::letters::files(self.audited(), &self.wording)
+            .map_err(|error| EngineError::Setup(error.to_string()))
     }
 }

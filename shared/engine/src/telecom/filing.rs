@@ -3,8 +3,8 @@
 //! The commit notes that they are due, and the note goes once they are written. So a crash between the two
 //! steps loses nothing: the retried job writes them, or the schedule does.
 
+use countersign_core::ids::DocumentId;
 use countersign_rules::decide::Outcome;
-use countersign_rules::ids::DocumentId;
 use countersign_store::{Keys, Record, StoreError, Transaction};
 use serde::{Deserialize, Serialize};
 

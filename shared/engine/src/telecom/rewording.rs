@@ -1,7 +1,7 @@
 //! Lets a model reword the sentences. It sees templates only, and the guard has the last word.
 
-use countersign_letters::{INSTRUCTIONS, Sentence, Wording};
 use countersign_model::Model;
+use countersign_telecom::letters::{INSTRUCTIONS, Sentence, Wording};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -1,12 +1,12 @@
 //! The files of one run, what is true of them, and the work that workers and reviewers do.
 
+use countersign_core::ids::DocumentId;
 use countersign_engine::document::DocumentRecord;
 use countersign_engine::ingest::Readers;
 use countersign_engine::review::{Act, Resolution};
 use countersign_engine::{Books, EngineError};
 use countersign_rules::booking::Terms;
 use countersign_rules::corrections::Corrections;
-use countersign_rules::ids::DocumentId;
 use countersign_store::StoreError;
 use fastrand::Rng;
 use futures::TryStreamExt;
@@ -81,9 +81,12 @@ impl Scenario {
             }
             if group == Group::OneDelivery {
                 let deliveries = format!("delivery,order,item,quantity,date\nD-1,PO-1,S-1,{DELIVERED},2026-03-10\n");
-                desk.books.import_orders(&countersign_imports::orders(ORDERS.as_bytes()).unwrap()).await.unwrap();
                 desk.books
-                    .import_deliveries(&countersign_imports::deliveries(deliveries.as_bytes()).unwrap())
+                    .import_orders(&countersign_formats::import::orders(ORDERS.as_bytes()).unwrap())
+                    .await
+                    .unwrap();
+                desk.books
+                    .import_deliveries(&countersign_formats::import::deliveries(deliveries.as_bytes()).unwrap())
                     .await
                     .unwrap();
             }
@@ -125,7 +128,7 @@ impl Scenario {
 }
 
 async fn import_rates_and_recheck(books: &Books) -> Result<Option<DocumentRecord>, EngineError> {
-    books.import_rates(&countersign_imports::rates(b"Date,CHF\n2026-03-16,0.95\n").unwrap()).await?;
+    books.import_rates(&countersign_formats::import::rates(b"Date,CHF\n2026-03-16,0.95\n").unwrap()).await?;
     Ok(books.recheck(None).try_collect::<Vec<_>>().await?.pop())
 }
 

@@ -5,9 +5,9 @@ mod quotes;
 mod submission;
 
 use async_trait::async_trait;
-use countersign_rules::exchange::Rate;
-use countersign_rules::money::Currency;
-use countersign_rules::proposal::Reading;
+use countersign_core::exchange::Rate;
+use countersign_core::money::Currency;
+use countersign_core::proposal::Reading;
 use image::RgbImage;
 use jiff::civil::Date;
 use schemars::JsonSchema;

@@ -1,8 +1,8 @@
 //! The look-ups. They take no amount, and each answer is recorded under an id.
 
-use countersign_rules::country::Country;
-use countersign_rules::money::Currency;
-use countersign_rules::tax_table;
+use countersign_core::country::Country;
+use countersign_core::money::Currency;
+use countersign_core::tax_table;
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -2,8 +2,8 @@
 //!
 //! It is not `Proposal` itself, so that a model cannot set an origin, a region or `canonical`.
 
-use countersign_rules::proposal::{self, Origin, Printed, Proposal};
-use countersign_rules::telecom::{PrintedBill, PrintedCharge, PrintedService};
+use countersign_core::bill::{PrintedBill, PrintedCharge, PrintedService};
+use countersign_core::proposal::{self, Origin, Printed, Proposal};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -4,7 +4,7 @@ mod rows;
 mod slope;
 mod tilt;
 
-use countersign_rules::page::{Page, Region, Row, TextSource, Word};
+use countersign_core::page::{Page, Region, Row, TextSource, Word};
 use hayro::kurbo::{Affine, Rect, Vec2};
 
 use crate::{Line, PlacedWord};

@@ -7,7 +7,7 @@ mod shape;
 mod unpacking;
 mod words;
 
-use countersign_rules::page::{Page, TextSource};
+use countersign_core::page::{Page, TextSource};
 use hayro::hayro_interpret::{InterpreterCache, InterpreterSettings};
 use hayro::hayro_syntax::page::Page as PdfPage;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};

@@ -4,12 +4,12 @@ use rust_decimal::Decimal;
 
 use super::sums::{Sum, Sums, value_of};
 use super::{Case, is_within};
-use crate::country::Country;
-use crate::proposal::{Kind, PaymentMethod};
-use crate::reason::Code;
-use crate::text::figures::Role;
-use crate::text::words::Term;
-use crate::text::{places, taxes};
+use countersign_core::country::Country;
+use countersign_core::proposal::{Kind, PaymentMethod};
+use countersign_core::reason::Code;
+use countersign_reader::text::figures::Role;
+use countersign_reader::text::words::Term;
+use countersign_reader::text::{places, taxes};
 
 /// Up to this many discounts and charges are tried in every combination, and more only all together.
 const MAX_OPTIONAL_ADJUSTMENTS: usize = 6;

@@ -4,12 +4,12 @@ use rust_decimal::Decimal;
 
 use super::sums::{Sum, Sums};
 use super::{Case, total};
-use crate::document::Document;
-use crate::proposal::Kind;
-use crate::reason::Code;
-use crate::text::currency;
-use crate::text::figures::Figure;
-use crate::text::totals::{Standing, Totals};
+use countersign_core::document::Document;
+use countersign_core::proposal::Kind;
+use countersign_core::reason::Code;
+use countersign_reader::text::currency;
+use countersign_reader::text::figures::Figure;
+use countersign_reader::text::totals::{Standing, Totals};
 
 pub fn witness(case: &mut Case, sums: &Sums, document: &Document) {
     let Some(total) = sums.total.filter(|_| !case.survey.figures.is_empty()) else { return };

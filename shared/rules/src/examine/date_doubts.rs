@@ -3,14 +3,14 @@
 use jiff::civil::Date;
 
 use super::Case;
-use crate::proposal::Kind;
-use crate::reason::Code;
-use crate::text::date::Order;
-use crate::text::date_captions::Caption;
-use crate::text::dating::Dated;
-use crate::text::figures::{Figure, Role};
-use crate::text::locale::Locale;
-use crate::text::survey::Survey;
+use countersign_core::proposal::Kind;
+use countersign_core::reason::Code;
+use countersign_reader::text::date::Order;
+use countersign_reader::text::date_captions::Caption;
+use countersign_reader::text::dating::Dated;
+use countersign_reader::text::figures::{Figure, Role};
+use countersign_reader::text::locale::Locale;
+use countersign_reader::text::survey::Survey;
 
 /// The certainty of the weakest character, in percent. Faded digits are misread at up to 98.
 const MIN_LONE_CONFIDENCE: u8 = 99;

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use jiff::civil::{Date, Time};
 
 use super::{Case, date_doubts};
-use crate::document::Document;
-use crate::proposal::{Origin, Printed};
-use crate::reason::Code;
-use crate::text::date::{self, Order, PrintedDate};
-use crate::text::date_captions::Caption;
-use crate::text::dating::{self, Dated};
-use crate::text::locale::{Locale, single};
-use crate::text::time;
+use countersign_core::document::Document;
+use countersign_core::proposal::{Origin, Printed};
+use countersign_core::reason::Code;
+use countersign_reader::text::date::{self, Order, PrintedDate};
+use countersign_reader::text::date_captions::Caption;
+use countersign_reader::text::dating::{self, Dated};
+use countersign_reader::text::locale::{Locale, single};
+use countersign_reader::text::time;
 
 pub fn read(case: &mut Case, locale: &Locale, document: &mut Document) {
     let survey = case.survey;

@@ -4,8 +4,8 @@ use rust_decimal::{Decimal, dec};
 
 use super::sums::{Sum, Sums, value_of};
 use super::{Case, is_within};
-use crate::money::round;
-use crate::reason::Code;
+use countersign_core::money::round;
+use countersign_core::reason::Code;
 
 /// Peppol's slack between a line's amount and its quantity times price.
 const LINE_SLACK: Decimal = dec!(0.02);

@@ -6,11 +6,11 @@ use rust_decimal::Decimal;
 
 use super::sums::{LineSums, Sum, Sums};
 use super::{Case, total};
-use crate::document::Document;
-use crate::names::fold;
-use crate::proposal::{Kind, Origin};
-use crate::text::figures::{Figure, Role};
-use crate::text::taxes;
+use countersign_core::document::Document;
+use countersign_core::names::fold;
+use countersign_core::proposal::{Kind, Origin};
+use countersign_reader::text::figures::{Figure, Role};
+use countersign_reader::text::taxes;
 
 /// An item's description, quantity and amount can stand this many rows apart.
 const ITEM_ROWS: usize = 3;
@@ -168,6 +168,6 @@ fn figures_left_out(case: &mut Case, sums: &Sums, document: &Document) {
     let is_more = tax.is_some() && sums.tax() > printed_tax + taxes::slack(printed_tax, sums.notation.unit());
     if let Some(read) = sums.tax_total.or(sums.taxes.iter().find_map(|tax| tax.amount)).filter(|_| is_more) {
         let message = format!("The reading has {} of tax, but the page shows {printed_tax}.", sums.tax());
-        case.object(crate::reason::Code::Unwitnessed, message, read.region());
+        case.object(countersign_core::reason::Code::Unwitnessed, message, read.region());
     }
 }

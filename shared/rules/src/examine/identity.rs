@@ -1,13 +1,13 @@
 //! The names and numbers by which a document is recognised, matched and paid.
 
 use super::Case;
-use crate::document::Document;
-use crate::names::{self, fold};
-use crate::proposal::{Kind, Origin, Printed};
-use crate::reason::Code;
-use crate::text::naming;
-use crate::text::references::{self, Names};
-use crate::text::sheet::{Sheet, Span};
+use countersign_core::document::Document;
+use countersign_core::names::{self, fold};
+use countersign_core::proposal::{Kind, Origin, Printed};
+use countersign_core::reason::Code;
+use countersign_reader::text::naming;
+use countersign_reader::text::references::{self, Names};
+use countersign_reader::text::sheet::{Sheet, Span};
 
 /// A model reads a logo better than the recogniser does, so a name may differ by this much.
 const MIN_NAME_SIMILARITY: f64 = 0.8;
@@ -29,7 +29,7 @@ pub fn read(case: &mut Case, document: &mut Document) {
         order.filter(|_| is_called_so || is_corrected || !matches!(document.kind, Kind::Receipt | Kind::CardSlip));
     document.vendor_tax_number = tax_number(case, proposal.seller.tax_number.as_ref(), false);
     document.buyer_tax_number = tax_number(case, proposal.buyer.tax_number.as_ref(), true);
-    document.iban = iban(case, document.kind);
+    document.ibans = iban(case, document.kind).into_iter().collect();
 }
 
 fn given(printed: Option<&Printed>) -> Option<&Printed> {

@@ -15,15 +15,15 @@ mod total;
 use rust_decimal::Decimal;
 
 use self::sums::Sums;
-use crate::document::Document;
 use crate::facts::ConfirmedVendor;
-use crate::money::round;
-use crate::page::{Region, Witness};
-use crate::proposal::{Kind, Origin, Printed, Proposal};
-use crate::reason::{Code, Reason};
-use crate::text::amount::Notation;
-use crate::text::sheet::Span;
-use crate::text::survey::Survey;
+use countersign_core::document::Document;
+use countersign_core::money::round;
+use countersign_core::page::{Region, Witness};
+use countersign_core::proposal::{Kind, Origin, Printed, Proposal};
+use countersign_core::reason::{Code, Reason};
+use countersign_reader::text::amount::Notation;
+use countersign_reader::text::sheet::Span;
+use countersign_reader::text::survey::Survey;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Examination {

@@ -1,14 +1,14 @@
 //! Where and when: the country, the dates and the currency, each only as far as there is evidence.
 
 use super::{Case, dates, total};
-use crate::country::Country;
-use crate::document::Document;
 use crate::facts::ConfirmedVendor;
-use crate::money::Currency;
-use crate::proposal::{Origin, Printed};
-use crate::reason::Code;
-use crate::text::currency;
-use crate::text::locale::{Locale, single};
+use countersign_core::country::Country;
+use countersign_core::document::Document;
+use countersign_core::money::Currency;
+use countersign_core::proposal::{Origin, Printed};
+use countersign_core::reason::Code;
+use countersign_reader::text::currency;
+use countersign_reader::text::locale::{Locale, single};
 
 pub fn read(case: &mut Case, confirmed: &ConfirmedVendor, document: &mut Document) {
     let mut locale = case.survey.locale.clone();

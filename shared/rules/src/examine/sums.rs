@@ -3,13 +3,13 @@
 use rust_decimal::Decimal;
 
 use super::Case;
-use crate::document::{Document, Item};
-use crate::money::MAX_NUMBER;
-use crate::page::Region;
-use crate::proposal::{Adjustment, AdjustmentKind, Kind, Line, Origin, PaymentMethod, Printed, Proposal};
-use crate::reason::Code;
-use crate::text::amount::Notation;
-use crate::text::locale::single;
+use countersign_core::document::{Document, Item};
+use countersign_core::money::MAX_NUMBER;
+use countersign_core::page::Region;
+use countersign_core::proposal::{Adjustment, AdjustmentKind, Kind, Line, Origin, PaymentMethod, Printed, Proposal};
+use countersign_core::reason::Code;
+use countersign_reader::text::amount::Notation;
+use countersign_reader::text::locale::single;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sum<'a> {

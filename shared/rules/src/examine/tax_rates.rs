@@ -4,12 +4,12 @@ use rust_decimal::Decimal;
 
 use super::Case;
 use super::sums::Sums;
-use crate::country::Country;
-use crate::document::Document;
-use crate::proposal::Origin;
-use crate::reason::Code;
-use crate::tax_table;
-use crate::text::references::tax_country;
+use countersign_core::country::Country;
+use countersign_core::document::Document;
+use countersign_core::proposal::Origin;
+use countersign_core::reason::Code;
+use countersign_core::tax_table;
+use countersign_reader::text::references::tax_country;
 
 /// A rate is wrong only where the table covers every country whose rates the document could use.
 pub fn check(case: &mut Case, sums: &Sums, document: &Document) {

@@ -4,15 +4,15 @@ use rust_decimal::Decimal;
 
 use super::Case;
 use super::sums::{Sum, Sums};
-use crate::money::round;
-use crate::proposal::{Kind, Printed};
-use crate::reason::Code;
-use crate::text::amount::Notation;
-use crate::text::figures::{Figure, Role};
-use crate::text::survey::Survey;
-use crate::text::totals::{COMMON_CASH_STEP, Standing, Totals};
-use crate::text::words::Term;
-use crate::text::{kinds, marks};
+use countersign_core::money::round;
+use countersign_core::proposal::{Kind, Printed};
+use countersign_core::reason::Code;
+use countersign_reader::text::amount::Notation;
+use countersign_reader::text::figures::{Figure, Role};
+use countersign_reader::text::survey::Survey;
+use countersign_reader::text::totals::{COMMON_CASH_STEP, Standing, Totals};
+use countersign_reader::text::words::Term;
+use countersign_reader::text::{kinds, marks};
 
 /// In percent. Of a hundred totals that are read right, 99 have a print above 95.
 const MIN_CONFIDENCE: u8 = 90;

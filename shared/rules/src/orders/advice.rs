@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::options::Action;
 use super::precedent::{Exception, Precedent};
 use super::rationale::uses_only_our_figures;
-use crate::ids::DocumentId;
+use countersign_core::ids::DocumentId;
 
 const PLAIN_CHOOSER: &str = "builtin";
 const GUARD: &str = "guard";

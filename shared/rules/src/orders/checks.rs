@@ -5,9 +5,9 @@ use rust_decimal::{Decimal, dec};
 use super::options::Adjusted;
 use super::order::{Billing, Order, percent_of, plus_percent, share, sum};
 use super::pairing::{Pair, Pairing, shown_price};
-use crate::document::Document;
-use crate::money::{Currency, Money};
-use crate::reason::{Code, Reason};
+use countersign_core::document::Document;
+use countersign_core::money::{Currency, Money};
+use countersign_core::reason::{Code, Reason};
 
 /// A reason names this many lines and counts the rest. The review page has them all.
 const MAX_NAMED_LINES: usize = 5;

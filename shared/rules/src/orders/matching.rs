@@ -7,11 +7,11 @@ use super::checks::Comparison;
 use super::options::{Adjusted, Offer, Size, options};
 use super::order::{Billing, Order, order_key};
 use super::pairing::{Pairing, Row, rows};
-use crate::document::Document;
-use crate::money::Money;
-use crate::names::same_vendor;
-use crate::proposal::Kind;
-use crate::reason::{Code, Reason};
+use countersign_core::document::Document;
+use countersign_core::money::Money;
+use countersign_core::names::same_vendor;
+use countersign_core::proposal::Kind;
+use countersign_core::reason::{Code, Reason};
 
 /// What e-invoices put in the field for the order, which some formats require, when there is none.
 const PLACEHOLDERS: [&str; 7] = ["", "na", "none", "notapplicable", "keine", "ohne", "nvt"];

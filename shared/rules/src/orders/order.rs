@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::money::{Currency, round};
-use crate::names::{fold, same_vendor};
+use countersign_core::money::{Currency, round};
+use countersign_core::names::{fold, same_vendor};
 
 /// As JSON. Each invoice rewrites its whole order, and keeps a copy in its audit record.
 pub const MAX_ORDER_BYTES: usize = 300_000;

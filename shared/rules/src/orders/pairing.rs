@@ -6,8 +6,8 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use super::order::{Order, OrderLine, item_key, plus_percent, share, sum};
-use crate::document::{Document, Item};
-use crate::money::round;
+use countersign_core::document::{Document, Item};
+use countersign_core::money::round;
 
 /// A shorter code at the start of a description could as well be a quantity or a position.
 const MIN_LEADING_CODE_CHARS: usize = 4;

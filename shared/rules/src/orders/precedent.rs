@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::matching::Match;
 use super::options::{Action, Offer, Size};
-use crate::document::Document;
-use crate::ids::DocumentId;
-use crate::names::same_vendor;
-use crate::reason::{Code, Reason};
+use countersign_core::document::Document;
+use countersign_core::ids::DocumentId;
+use countersign_core::names::same_vendor;
+use countersign_core::reason::{Code, Reason};
 
 /// Only the newest count, so that advice follows a team that changes its practice.
 pub const MAX_RECALLED: usize = 20;

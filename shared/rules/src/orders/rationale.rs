@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::precedent::{Exception, Precedent};
-use crate::typed;
+use countersign_core::typed;
 
 const MAX_RATIONALE_CHARS: usize = 600;
 

@@ -1,8 +1,8 @@
 //! An e-invoice's own sums, and its visible page.
 
-use countersign_rules::page::Witness;
-use countersign_rules::proposal::{Kind, Line, Origin, Party, Printed, Proposal, Tax};
-use countersign_rules::reason::Code;
+use countersign_core::page::Witness;
+use countersign_core::proposal::{Kind, Line, Origin, Party, Printed, Proposal, Tax};
+use countersign_core::reason::Code;
 use rust_decimal::dec;
 
 use super::honest::{INVOICE, codes, examined};

@@ -1,16 +1,16 @@
 //! Doubt, tax rates, and the evidence for a currency and a date.
 
+use countersign_core::proposal::{Origin, Party, Printed, Proposal};
+use countersign_core::reason::Code;
 use countersign_rules::examine::examine;
 use countersign_rules::facts::ConfirmedVendor;
-use countersign_rules::proposal::{Origin, Party, Printed, Proposal};
-use countersign_rules::reason::Code;
 use jiff::civil::date;
 use rust_decimal::dec;
 
 use super::honest::{GRILL, INVOICE, codes, examined, grill, invoice, p};
 use super::page::{embedded, scanned};
 
-fn kiosk(address: &str, day: &str) -> (Proposal, countersign_rules::page::Witness) {
+fn kiosk(address: &str, day: &str) -> (Proposal, countersign_core::page::Witness) {
     let proposal = Proposal {
         origin: Origin::Model,
         seller: Party { name: p("Puffin Kiosk"), ..Party::default() },

@@ -1,10 +1,10 @@
 //! Pages with the proposals that an honest model makes of them.
 
+use countersign_core::page::Witness;
+use countersign_core::proposal::{Kind, Line, Origin, Party, Payment, PaymentMethod, Printed, Proposal, Tax};
+use countersign_core::reason::Code;
 use countersign_rules::examine::{Examination, examine};
 use countersign_rules::facts::ConfirmedVendor;
-use countersign_rules::page::Witness;
-use countersign_rules::proposal::{Kind, Line, Origin, Party, Payment, PaymentMethod, Printed, Proposal, Tax};
-use countersign_rules::reason::Code;
 
 use super::page::{embedded, scanned};
 

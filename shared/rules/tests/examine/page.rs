@@ -1,6 +1,6 @@
 //! Pages written as text: two or more spaces are a gap between columns, and a form feed starts a page.
 
-use countersign_rules::page::{Page, Region, Row, TextSource, Witness, Word};
+use countersign_core::page::{Page, Region, Row, TextSource, Witness, Word};
 
 const LETTER_WIDTH: i32 = 10;
 const LETTER_HEIGHT: i32 = 14;

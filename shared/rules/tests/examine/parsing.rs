@@ -1,8 +1,8 @@
 //! Amounts, dates and times as they are printed.
 
-use countersign_rules::text::amount::{self, Notation};
-use countersign_rules::text::date::{self, Order};
-use countersign_rules::text::time;
+use countersign_reader::text::amount::{self, Notation};
+use countersign_reader::text::date::{self, Order};
+use countersign_reader::text::time;
 use jiff::civil::{self, Date};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

@@ -1,9 +1,9 @@
 //! A model that lies is found out by the page, and one that copies is booked.
 
-use countersign_rules::document::Document;
-use countersign_rules::page::Witness;
-use countersign_rules::proposal::{Kind, PaymentMethod, Printed, Proposal};
-use countersign_rules::reason::Code;
+use countersign_core::document::Document;
+use countersign_core::page::Witness;
+use countersign_core::proposal::{Kind, PaymentMethod, Printed, Proposal};
+use countersign_core::reason::Code;
 use jiff::civil::date;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -150,7 +150,7 @@ fn fields(r: &mut Proposal) -> Vec<&mut Option<Printed>> {
 
 /// The document without what may differ between two true readings.
 fn deciding(document: Document) -> Document {
-    let key = |name: Option<String>| name.map(|name| countersign_rules::names::vendor_key(&name));
+    let key = |name: Option<String>| name.map(|name| countersign_core::names::vendor_key(&name));
     Document { vendor: key(document.vendor), buyer: key(document.buyer), ..document }
 }
 

@@ -1,4 +1,4 @@
-use countersign_rules::ids::DocumentId;
+use countersign_core::ids::DocumentId;
 use countersign_rules::orders::Action::{self, *};
 use countersign_rules::orders::{Choice, Exception, MAX_RECALLED, Precedent, Recommendation, choose, recommend};
 use jiff::Timestamp;

@@ -1,5 +1,5 @@
-use countersign_rules::money::MAX_NUMBER;
-use countersign_rules::reason::Code::*;
+use countersign_core::money::MAX_NUMBER;
+use countersign_core::reason::Code::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -3,11 +3,11 @@ mod credit_notes;
 mod matching;
 mod order;
 
-use countersign_rules::document::{Document, Item};
-use countersign_rules::money::round;
+use countersign_core::document::{Document, Item};
+use countersign_core::money::round;
+use countersign_core::proposal::Kind;
+use countersign_core::reason::Code;
 use countersign_rules::orders::{DeliveryRow, Match, Order, OrderFacts, OrderRow, match_invoice};
-use countersign_rules::proposal::Kind;
-use countersign_rules::reason::Code;
 use rust_decimal::{Decimal, dec};
 
 const VENDOR: &str = "Elbtal Bürobedarf GmbH";

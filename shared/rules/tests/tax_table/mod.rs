@@ -1,6 +1,6 @@
 //! The dated table of tax rates.
 
-use countersign_rules::tax_table::{FIRST_DAY, rates};
+use countersign_core::tax_table::{FIRST_DAY, rates};
 use jiff::ToSpan;
 use rust_decimal::{Decimal, dec};
 

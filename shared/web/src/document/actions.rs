@@ -4,13 +4,13 @@ use axum::Extension;
 use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
+use countersign_core::ids::DocumentId;
 use countersign_engine::document::DocumentRecord;
 use countersign_engine::review::{Act, Resolution};
 use countersign_engine::tasks::Task;
 use countersign_rules::booking::{Extent, Terms};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::Outcome;
-use countersign_rules::ids::DocumentId;
 use futures::{FutureExt, TryStreamExt};
 use maud::{Markup, html};
 

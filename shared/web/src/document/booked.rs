@@ -1,7 +1,7 @@
 //! The panel of a document that is settled: its entry, and the ways to put a booking right.
 
+use countersign_core::money::Money;
 use countersign_rules::entry::{Account, Entry};
-use countersign_rules::money::Money;
 use maud::{Markup, html};
 use rust_decimal::Decimal;
 

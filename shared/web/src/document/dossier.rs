@@ -1,5 +1,7 @@
 //! Everything that a document's page shows, read before any of it is drawn.
 
+use countersign_core::proposal::Proposal;
+use countersign_core::reason::Code;
 use countersign_engine::audit::AuditRecord;
 use countersign_engine::document::DocumentRecord;
 use countersign_engine::ingest::Evidence;
@@ -8,8 +10,6 @@ use countersign_engine::{Books, EngineError};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::Outcome;
 use countersign_rules::policy::Policy;
-use countersign_rules::proposal::Proposal;
-use countersign_rules::reason::Code;
 
 use crate::failure::Failure;
 use crate::view::Section;

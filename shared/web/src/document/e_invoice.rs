@@ -1,6 +1,6 @@
 //! An e-invoice, laid out as the invoice that its XML describes.
 
-use countersign_rules::proposal::{Adjustment, AdjustmentKind, Kind, Line, Party, Printed, Proposal};
+use countersign_core::proposal::{Adjustment, AdjustmentKind, Kind, Line, Party, Printed, Proposal};
 use maud::{Markup, html};
 
 use crate::view::format;

@@ -4,11 +4,11 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use countersign_core::document::Document;
+use countersign_core::money::{Currency, Money};
+use countersign_core::typed;
 use countersign_rules::corrections::Corrections;
-use countersign_rules::document::Document;
-use countersign_rules::money::{Currency, Money};
 use countersign_rules::policy::DEFAULT_CATEGORY;
-use countersign_rules::typed;
 use maud::{Markup, html};
 
 use super::Dossier;

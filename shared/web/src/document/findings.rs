@@ -1,7 +1,7 @@
 //! What the audit of a telecom bill found, and the dispute's files.
 
 use countersign_engine::telecom::Dispute;
-use countersign_rules::telecom::Finding;
+use countersign_telecom::Finding;
 use maud::{Markup, html};
 
 use super::Dossier;

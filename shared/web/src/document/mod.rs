@@ -12,8 +12,8 @@ mod task;
 
 use axum::Extension;
 use axum::extract::Path;
+use countersign_core::proposal::Origin;
 use countersign_rules::decide::Outcome;
-use countersign_rules::proposal::Origin;
 use maud::{Markup, html};
 
 use crate::failure::Failure;

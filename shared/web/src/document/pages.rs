@@ -1,7 +1,7 @@
 //! The pictures of a document's pages, with a box around each figure that was read.
 
-use countersign_rules::page::{Page, Region, Witness};
-use countersign_rules::proposal::{Printed, Proposal};
+use countersign_core::page::{Page, Region, Witness};
+use countersign_core::proposal::{Printed, Proposal};
 use maud::{Markup, html};
 
 use super::Exhibit;

@@ -1,8 +1,8 @@
 //! The panel of an open task: why it is here, its fields, and the choices.
 
-use countersign_rules::money::Money;
+use countersign_core::money::Money;
+use countersign_core::reason::{Code, Reason};
 use countersign_rules::orders::Action;
-use countersign_rules::reason::{Code, Reason};
 use maud::{Markup, html};
 use rust_decimal::Decimal;
 

@@ -1,9 +1,9 @@
 //! Amounts, dates and codes as people read them.
 
-use countersign_rules::document::Document;
-use countersign_rules::money::{Currency, Money};
+use countersign_core::document::Document;
+use countersign_core::money::{Currency, Money};
+use countersign_core::reason::Code;
 use countersign_rules::policy::DEFAULT_CATEGORY;
-use countersign_rules::reason::Code;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use maud::{Markup, html};

@@ -6,8 +6,8 @@ pub mod layout;
 
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, http::StatusCode};
+use countersign_core::reason::Code;
 use countersign_rules::decide::Outcome;
-use countersign_rules::reason::Code;
 use maud::{Markup, html};
 
 pub use icons::Icon;

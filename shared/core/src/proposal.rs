@@ -1,0 +1,192 @@
+//! What a reader says is printed, as strings, mistakes included. Code parses and computes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::bill::PrintedBill;
+use crate::page::Region;
+
+/// How the reading of a file ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reading {
+    Proposed(Box<Proposal>),
+    /// The file is empty, damaged, of a foreign type or past a limit.
+    Unreadable(String),
+    Abstained(String),
+    /// The reader hit a bound, or its service was down on the last attempt.
+    Failed(String),
+}
+
+impl Reading {
+    pub fn proposal(&self) -> Option<&Proposal> {
+        match self {
+            Self::Proposed(proposal) => Some(proposal),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Printed {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub region: Option<Region>,
+    /// From XML or a reviewer's form, never from a page: a plain decimal, an ISO date or a code.
+    /// It has one reading, and needs no witness.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub canonical: bool,
+}
+
+impl Printed {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub fn at(text: impl Into<String>, region: Region) -> Self {
+        Self { region: Some(region), ..Self::new(text) }
+    }
+
+    pub fn canonical(text: impl Into<String>) -> Self {
+        Self { canonical: true, ..Self::new(text) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    #[default]
+    Builtin,
+    EInvoice,
+    Model,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// From a till, or sent to confirm a payment.
+    #[default]
+    Receipt,
+    CardSlip,
+    Invoice,
+    /// Its total is booked as a negative amount, whichever sign it prints.
+    CreditNote,
+    DeliveryNote,
+    Quote,
+    ProForma,
+    Reminder,
+    Statement,
+    Other,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Proposal {
+    pub origin: Origin,
+    pub kind: Kind,
+    /// The file holds more than one receipt or invoice.
+    pub several: bool,
+    /// What the reader was unsure of. Any doubt means review.
+    pub doubts: Vec<String>,
+    pub seller: Party,
+    pub buyer: Party,
+    pub number: Option<Printed>,
+    pub order_number: Option<Printed>,
+    pub date: Option<Printed>,
+    pub time: Option<Printed>,
+    pub due_date: Option<Printed>,
+    /// The code or the sign.
+    pub currency: Option<Printed>,
+    pub lines: Vec<Line>,
+    /// Every row of the item block was understood. If not, the lines' sum is no evidence either way.
+    pub lines_complete: bool,
+    /// The sum of the lines.
+    pub subtotal: Option<Printed>,
+    /// Discounts and charges on the whole document.
+    pub adjustments: Vec<Adjustment>,
+    /// The total without tax, where it is printed beside the subtotal.
+    pub net_total: Option<Printed>,
+    pub taxes: Vec<Tax>,
+    /// The sum of several taxes.
+    pub tax_total: Option<Printed>,
+    pub tip: Option<Printed>,
+    pub rounding: Option<Printed>,
+    /// What this document costs: with tax, service and tip, after cash rounding.
+    pub total: Option<Printed>,
+    /// Of an e-invoice, which states no total after rounding; or a page's row above the rounding.
+    pub total_before_rounding: Option<Printed>,
+    /// A deposit that is deducted from the total.
+    pub prepaid: Option<Printed>,
+    /// What is left to pay of this document, without any earlier balance.
+    pub amount_due: Option<Printed>,
+    pub payments: Vec<Payment>,
+    pub change: Option<Printed>,
+    /// The account to pay into.
+    pub iban: Option<Printed>,
+    /// It can only lower a limit.
+    pub category: Option<String>,
+    pub bill: Option<PrintedBill>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Party {
+    pub name: Option<Printed>,
+    pub address: Option<Printed>,
+    pub tax_number: Option<Printed>,
+    /// An ISO code. Unless it is canonical, only the page's own evidence counts.
+    pub country: Option<Printed>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Line {
+    pub code: Option<Printed>,
+    pub description: Option<Printed>,
+    pub quantity: Option<Printed>,
+    pub unit_price: Option<Printed>,
+    /// The quantity that the unit price is for, where that is not 1.
+    pub base_quantity: Option<Printed>,
+    /// Discounts and charges that are already in this line's amount.
+    pub adjustments: Vec<Adjustment>,
+    pub tax_percent: Option<Printed>,
+    pub amount: Printed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Adjustment {
+    pub kind: AdjustmentKind,
+    pub label: String,
+    pub amount: Printed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AdjustmentKind {
+    Discount,
+    /// Service, freight, packaging and the like.
+    Charge,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tax {
+    pub percent: Option<Printed>,
+    /// What the tax was computed on: the net amount, or the gross amount that includes it.
+    pub base: Option<Printed>,
+    pub amount: Option<Printed>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Payment {
+    pub method: PaymentMethod,
+    /// What was handed over, before change.
+    pub amount: Printed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PaymentMethod {
+    Cash,
+    Card,
+    Other,
+}

@@ -1,0 +1,3 @@
+//! What we import and export, as pure functions.
+
+pub mod import;

@@ -1,0 +1,74 @@
+//! What UBL and CII mean in the same way, under different names.
+
+use countersign_core::proposal::{Adjustment, AdjustmentKind, Kind, Printed, Proposal};
+use rust_decimal::Decimal;
+
+use crate::einvoice::element::{Element, canonical};
+
+/// What senders write where a profile demands an order number and they have none.
+const NO_ORDER: [&str; 5] = ["NA", "N/A", "N.A.", "NONE", "-"];
+
+/// The amount is never negative: a negative allowance is a charge, and the other way round.
+pub fn adjustment(is_charge: bool, amount: Decimal, reason: Option<String>) -> Option<Adjustment> {
+    let adds = is_charge == amount.is_sign_positive();
+    (!amount.is_zero()).then(|| Adjustment {
+        kind: if adds { AdjustmentKind::Charge } else { AdjustmentKind::Discount },
+        label: reason.unwrap_or_else(|| if is_charge { "Charge" } else { "Allowance" }.to_owned()),
+        amount: canonical(amount.abs()),
+    })
+}
+
+pub fn allowance_or_charge(element: Element, indicator: &str, amount: &str, reason: &str) -> Option<Adjustment> {
+    let amount = element.decimal(amount)?;
+    let Some(is_charge) = element.flag(indicator) else {
+        element.fault("does not say whether it is a charge");
+        return None;
+    };
+    adjustment(is_charge, amount, element.string(reason))
+}
+
+/// The smaller profiles state only the sums of their allowances and charges.
+pub fn itemised_or_summed(itemised: Vec<Adjustment>, sums: Option<Element>) -> Vec<Adjustment> {
+    if !itemised.is_empty() {
+        return itemised;
+    }
+    let summed = |(is_charge, name)| adjustment(is_charge, sums?.decimal(name)?, None);
+    [(false, "AllowanceTotalAmount"), (true, "ChargeTotalAmount")].into_iter().filter_map(summed).collect()
+}
+
+/// No e-invoice states what it costs after rounding, so its two figures are added.
+pub fn set_total(proposal: &mut Proposal, with_tax: Option<Decimal>, rounding: Option<Decimal>) {
+    let rounding = rounding.filter(|amount| !amount.is_zero());
+    proposal.total = with_tax.map(|amount| canonical(amount + rounding.unwrap_or_default()));
+    proposal.total_before_rounding = rounding.and(with_tax).map(canonical);
+    proposal.rounding = rounding.map(canonical);
+}
+
+pub fn nonzero(amount: Option<Decimal>) -> Option<Printed> {
+    amount.filter(|amount| !amount.is_zero()).map(canonical)
+}
+
+pub fn order_number(stated: Option<Printed>) -> Option<Printed> {
+    stated.filter(|number| !NO_ORDER.iter().any(|none| number.text.eq_ignore_ascii_case(none)))
+}
+
+/// The first account that is an IBAN. A credit note's may be the buyer's own, so it has none.
+pub fn iban(accounts: Vec<Element>, kind: Kind) -> Option<Printed> {
+    let is_iban = |account: &String| matches!(account.as_bytes(), [a, b, b'0'..=b'9', b'0'..=b'9', ..] if a.is_ascii_alphabetic() && b.is_ascii_alphabetic());
+    let first = accounts.into_iter().filter_map(Element::content).find(is_iban);
+    first.filter(|_| kind != Kind::CreditNote).map(Printed::canonical)
+}
+
+pub fn address(postal: Option<Element>, parts: &[&str]) -> Option<Printed> {
+    let parts: Vec<String> = parts.iter().filter_map(|part| postal?.string(part)).collect();
+    (!parts.is_empty()).then(|| Printed::canonical(parts.join(", ")))
+}
+
+/// EN 16931 also allows the tax prefixes of Northern Ireland and Greece.
+pub fn country(code: Option<String>) -> Option<Printed> {
+    Some(Printed::canonical(match code?.to_uppercase().as_str() {
+        "XI" => "GB",
+        "EL" => "GR",
+        code => code,
+    }))
+}

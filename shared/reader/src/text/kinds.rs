@@ -1,0 +1,160 @@
+//! What kind of document a page is.
+
+use super::figures::{self, Figure, Role};
+use super::marks;
+use super::sheet::{Cell, Sheet, Span};
+use super::words::{Phrase, Term};
+use countersign_core::proposal::Kind;
+
+/// Beside its known words, a title may name a company or a project.
+const MAX_TITLE_LETTERS: usize = 20;
+const TITLES: [(Term, Kind); 10] = [
+    (Term::ProForma, Kind::ProForma),
+    (Term::Reminder, Kind::Reminder),
+    (Term::CreditNote, Kind::CreditNote),
+    (Term::Invoice, Kind::Invoice),
+    (Term::Receipt, Kind::Receipt),
+    (Term::DeliveryNote, Kind::DeliveryNote),
+    (Term::Quote, Kind::Quote),
+    (Term::Statement, Kind::Statement),
+    (Term::PurchaseOrder, Kind::Other),
+    (Term::OtherDocument, Kind::Other),
+];
+
+/// The kind, with the title that gives it where there is one.
+pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
+    if let Some(mark) = marks::void(sheet, figures) {
+        return (Kind::ProForma, Some(mark.clone()));
+    }
+    if let Some(row) = list_of_invoices(sheet, figures) {
+        return (Kind::Statement, sheet.rows[row].cells.first().map(|cell| cell.span.clone()));
+    }
+    let mut titles: Vec<(&Cell, Kind, bool)> = sheet.cells().filter_map(|cell| title(sheet, cell)).collect();
+    let mut bills =
+        titles.iter().filter(|(_, kind, _)| matches!(kind, Kind::Invoice | Kind::Receipt | Kind::CreditNote));
+    let (billed, is_headed_bill) = (bills.clone().next().is_some(), bills.any(|(_, _, bare)| *bare));
+    let heads_figures = |cell: &Cell| figures.first().is_none_or(|first| first.row() > cell.span.row);
+    let (is_letter, is_exact) = (sheet.is_letter, sheet.rows.iter().all(|row| row.exact));
+    let has = |roles: &[Role]| figures.iter().any(|figure| figure.is(roles));
+    let has_own_charges =
+        has(&[Role::Tax]) && (has(&[Role::Subtotal, Role::Net]) || figures.iter().any(|f| f.label.has(Term::Current)));
+    // An invoice cites delivery notes, quotes and orders by number, and a receipt may be paid with a credit note.
+    titles.retain(|(cell, kind, bare)| match kind {
+        // A remittance advice lists invoices by number, and an invoice may end in one to tear off.
+        Kind::Other if cell.phrase.has(Term::OtherDocument) && heads_figures(cell) => {
+            *bare && !is_headed_bill || !billed
+        }
+        // A till calls its place in the queue an order number.
+        Kind::Other => *bare && !billed && (is_letter || is_exact || cell.phrase.has(Term::OtherDocument)),
+        Kind::DeliveryNote | Kind::Quote if !is_letter && has(&[Role::Change]) => false,
+        // Carriers and utilities call their bills statements.
+        Kind::Statement if has_own_charges => false,
+        Kind::DeliveryNote | Kind::Quote | Kind::Statement => *bare || !billed,
+        Kind::CreditNote if is_for_both(sheet, cell) && has(&[Role::Due]) => false,
+        // A hotel's bill has a column of credits.
+        Kind::CreditNote if sheet.rows[cell.span.row].phrase.has(Term::Description) && !bare => false,
+        Kind::CreditNote => figures::in_row(figures, cell.span.row).is_empty(),
+        _ => true,
+    });
+    let overrides = |kind: Kind| matches!(kind, Kind::ProForma | Kind::Reminder | Kind::CreditNote);
+    let tallest = titles.iter().map(|(cell, _, _)| cell.region.height()).max().unwrap_or_default();
+    let best = titles.iter().rev().max_by_key(|(cell, kind, bare)| {
+        (overrides(*kind), *bare, is_letter && cell.region.height() * 10 >= tallest * 8)
+    });
+    let is_slip = sheet.cells().any(|cell| cell.phrase.has(Term::CardSlip))
+        && !has(&[Role::Unlabelled, Role::Subtotal, Role::Tax, Role::TaxTable]);
+    let heads_page = |mark: &&Span| figures.iter().all(|figure| figure.row() > mark.row);
+    let refunded =
+        figures.iter().filter(|f| f.label.has(Term::Refund) && f.label.has(Term::Total) && f.label.is_plain());
+    let is_all = |refund: &&Figure| {
+        figures.iter().all(|f| f.role != Role::Total || f.size() <= refund.size()) && !refund.value.is_zero()
+    };
+    if let Some(mark) =
+        marks::refund(sheet).filter(heads_page).or(refunded.take(1).find(is_all).map(|total| &total.span))
+    {
+        return (Kind::CreditNote, Some(mark.clone()));
+    }
+    if let Some(other) = never_called_a_bill(sheet, figures).filter(|_| is_letter && best.is_none()) {
+        return other;
+    }
+    let kind = match best.map(|(_, kind, _)| *kind) {
+        // Tills print "tax invoice" too.
+        Some(Kind::Invoice) if (is_letter || is_exact) && !has(&[Role::Change]) => Kind::Invoice,
+        Some(Kind::Invoice | Kind::Receipt) | None if is_slip => Kind::CardSlip,
+        // Invoices call their number a receipt's or a voucher's, too.
+        Some(Kind::Receipt) if is_letter && !has(&[Role::Payment]) && best.is_some_and(|(_, _, bare)| !bare) => {
+            Kind::Invoice
+        }
+        None if is_letter && (has(&[Role::Previous, Role::Due]) || !has(&[Role::Payment])) => Kind::Invoice,
+        Some(Kind::Invoice) | None => Kind::Receipt,
+        Some(kind) => kind,
+    };
+    (kind, best.map(|(cell, _, _)| cell.span.clone()))
+}
+
+/// The second of several rows that each give an invoice with its date and amount, on a page that charges no tax.
+fn list_of_invoices(sheet: &Sheet, figures: &[Figure]) -> Option<usize> {
+    let names_invoice = |cell: &Cell| {
+        cell.phrase.has(Term::Invoice)
+            && !cell.phrase.has_any(&[Term::Date, Term::Total, Term::Due])
+            && sheet.text(&cell.span).contains(char::is_numeric)
+    };
+    let mut rows: Vec<usize> =
+        figures.iter().filter(|figure| figure.role == Role::Unlabelled).map(Figure::row).collect();
+    rows.dedup();
+    rows.retain(|row| !sheet.rows[*row].dates.is_empty() && sheet.rows[*row].cells.iter().any(names_invoice));
+    rows.get(1).copied().filter(|_| !figures.iter().any(|figure| figure.is(&[Role::Tax, Role::TaxTable])))
+}
+
+/// A letter that nowhere speaks of an invoice or a receipt is whatever else it mentions. With no payment
+/// either, its total may be of anything: estimates and notices show taxes too.
+fn never_called_a_bill(sheet: &Sheet, figures: &[Figure]) -> Option<(Kind, Option<Span>)> {
+    let is_called_so = |cell: &Cell| {
+        cell.phrase.has_any(&[Term::Invoice, Term::Receipt, Term::Statement])
+            && cell.phrase.unknown_letters <= MAX_TITLE_LETTERS
+    };
+    if sheet.cells().any(is_called_so) {
+        return None;
+    }
+    let mut short = sheet.cells().filter(|cell| cell.phrase.unknown_letters <= MAX_TITLE_LETTERS);
+    let mentioned = short.find_map(|cell| {
+        let (_, kind) = TITLES.iter().find(|(term, _)| cell.phrase.has(*term) && *term != Term::CreditNote)?;
+        Some((*kind, Some(cell.span.clone())))
+    });
+    let is_billed = figures.iter().any(|f| f.is(&[Role::Payment, Role::Change, Role::Due]));
+    mentioned.or((!is_billed && !sheet.rows.is_empty()).then_some((Kind::Other, None)))
+}
+
+/// The kind that a cell names, and whether the name stands bare, as a heading does.
+fn title<'a>(sheet: &Sheet, cell: &'a Cell) -> Option<(&'a Cell, Kind, bool)> {
+    let (_, kind) = TITLES.iter().find(|(term, _)| cell.phrase.has(*term))?;
+    let text = sheet.text(&cell.span).trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ' ');
+    let number =
+        text.find(|c: char| c.is_ascii_digit()).map(|digit| text[..digit].rfind([' ', '.', '#']).unwrap_or(digit));
+    let words = text[..number.unwrap_or(text.len())].split(':').next().unwrap_or_default();
+    let phrase = Phrase::of(words);
+    let titles = TITLES.map(|(term, _)| term);
+    let allowed = [&titles[..], &[Term::Number, Term::Date, Term::Tax, Term::Paid, Term::Cash]].concat();
+    let has_heading_beside = sheet.rows[cell.span.row].cells.iter().filter(|c| c.phrase.has_terms()).count() > 2;
+    let bare = words.len() == text.len() && !phrase.has_any(&[Term::Number, Term::Date]) && !has_heading_beside;
+    // Reminders are counted and qualified in many ways: "1st reminder", "Letzte Mahnung".
+    let is_qualified = phrase.has_any(&[Term::Reminder, Term::ProForma]) && words.split_whitespace().count() <= 3;
+    (is_qualified || phrase.has_any(&titles) && phrase.has_only(&allowed) && phrase.is_plain())
+        .then_some((cell, *kind, bare))
+}
+
+/// Whether a heading calls the page an invoice. One that only cites a credit note is no refund.
+pub fn is_headed_invoice(sheet: &Sheet) -> bool {
+    let mut titles = sheet.cells().filter_map(|cell| title(sheet, cell));
+    titles.any(|(cell, kind, bare)| bare && (kind == Kind::Invoice || is_for_both(sheet, cell)))
+}
+
+/// A form headed "invoice / credit note" is either.
+fn is_for_both(sheet: &Sheet, title: &Cell) -> bool {
+    sheet
+        .text(&title.span)
+        .split('/')
+        .map(Phrase::of)
+        .any(|part| part.has(Term::Invoice) && !part.has(Term::CreditNote))
+        && sheet.text(&title.span).contains('/')
+}

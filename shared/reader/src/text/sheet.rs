@@ -1,0 +1,253 @@
+//! The witness's rows as text that patterns can search, with the way back to boxes.
+
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::amount::{self, Notation, Numeral};
+use super::currency::{self, Sign};
+use super::date::{self, PrintedDate};
+use super::words::{Phrase, Term};
+use super::{repair, time};
+use countersign_core::page::{Region, Row, TextSource, Witness, Word};
+use countersign_core::proposal::Printed;
+
+/// No label or figure is in a longer row, and it bounds the work on each.
+const MAX_ROW_BYTES: usize = 1_000;
+/// A page of an invoice is wider than this many of its letters are high; a till roll is not.
+const MIN_LETTER_WIDTH: i32 = 34;
+/// For a page that names its buyer.
+const MIN_ADDRESSED_WIDTH: i32 = 25;
+
+/// A piece of one row's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub row: usize,
+    pub range: Range<usize>,
+}
+
+/// Words between two gaps.
+#[derive(Clone, Debug)]
+pub struct Cell {
+    pub span: Span,
+    pub region: Region,
+    pub phrase: Phrase,
+}
+
+#[derive(Clone, Debug)]
+pub struct TextRow {
+    /// A tab stands for each gap between columns.
+    pub text: String,
+    pub region: Region,
+    /// No character of it can have been misread.
+    pub exact: bool,
+    pub cells: Vec<Cell>,
+    pub phrase: Phrase,
+    pub dates: Vec<PrintedDate>,
+    pub times: Vec<(Range<usize>, jiff::civil::Time)>,
+    /// Those that are no part of a date or a time.
+    pub numerals: Vec<Numeral>,
+    pub signs: Vec<(Range<usize>, &'static Sign)>,
+    words: Vec<(Range<usize>, Region, u8)>,
+}
+
+impl TextRow {
+    fn of(row: &Row, index: usize, exact: bool, mark: Option<char>) -> Self {
+        let (mut text, mut words, mut cells) = (String::new(), Vec::new(), Vec::<Cell>::new());
+        for (at, word) in row.words.iter().enumerate() {
+            if text.len() + word.text.len() > MAX_ROW_BYTES {
+                continue;
+            }
+            let continues = word.continues || !exact && at > 0 && is_wide_space(&row.words[at - 1], word);
+            if !text.is_empty() {
+                text.push(if continues { ' ' } else { '\t' });
+            }
+            let start = text.len();
+            text.extend(word.text.nfkc());
+            words.push((start..text.len(), word.region, word.confidence));
+            match cells.last_mut().filter(|_| continues) {
+                Some(cell) => (cell.span.range.end, cell.region) = (text.len(), cell.region.union(word.region)),
+                None => {
+                    let span = Span { row: index, range: start..text.len() };
+                    cells.push(Cell { span, region: word.region, phrase: Phrase::default() });
+                }
+            }
+        }
+        if let Some(mark) = mark.filter(|_| !exact) {
+            text = repair::amounts(&text, mark);
+        }
+        for cell in &mut cells {
+            cell.phrase = Phrase::of(&text[cell.span.range.clone()]);
+        }
+        let phrase = Phrase::of(&text);
+        let mut dates = date::find(&text);
+        if dates.is_empty() && phrase.has(Term::Date) {
+            dates.extend(date::compact(&text));
+        }
+        let rest = blank(&text, dates.iter().map(|date| &date.range));
+        let times = time::find(&rest);
+        let mut numerals = amount::find(&blank(&rest, times.iter().map(|(range, _)| range)));
+        // Only the recogniser tears an amount. In exact text, `2, 88` is a floor and a house number.
+        numerals.retain(|numeral| !(exact && text[numeral.range.clone()].contains(", ")));
+        let (region, signs) = (row.region().unwrap_or_default(), currency::find(&text));
+        Self { text, region, exact, cells, phrase, dates, times, numerals, signs, words }
+    }
+
+    /// The sign that stands directly before or after a piece of the row, or within it.
+    pub fn sign_beside(&self, range: &Range<usize>) -> Option<&(Range<usize>, &'static Sign)> {
+        self.signs.iter().find(|(sign, _)| {
+            let between = self.text.get(sign.end.min(range.end)..sign.start.max(range.start));
+            between.is_none_or(|between| between.trim_matches([' ', '\t', '.', ':']).is_empty())
+        })
+    }
+
+    pub fn has_cents(&self) -> bool {
+        self.numerals.iter().any(|numeral| numeral.decimals == 2)
+    }
+
+    pub fn has_percent(&self) -> bool {
+        self.numerals.iter().any(|numeral| numeral.percent)
+    }
+
+    pub fn in_date_or_time(&self, range: &Range<usize>) -> bool {
+        let mut taken = self.dates.iter().map(|date| &date.range).chain(self.times.iter().map(|(range, _)| range));
+        taken.any(|other| overlap(other, range))
+    }
+}
+
+/// A till's space is as wide as its letters, and can pass for a gap between columns.
+fn is_wide_space(left: &Word, right: &Word) -> bool {
+    let is_wording = |word: &Word| !word.text.contains(char::is_numeric);
+    let height = left.region.height().max(right.region.height());
+    is_wording(left) && is_wording(right) && (right.region.left - left.region.right) * 4 < height * 5
+}
+
+pub fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
+    one.start < other.end && other.start < one.end
+}
+
+fn blank<'a>(text: &str, ranges: impl Iterator<Item = &'a Range<usize>>) -> String {
+    let mut text = text.to_owned();
+    ranges.for_each(|range| text.replace_range(range.clone(), &"_".repeat(range.len())));
+    text
+}
+
+fn is_letter(rows: &[TextRow]) -> bool {
+    let cells = || rows.iter().flat_map(|row| &row.cells);
+    let mut heights: Vec<i32> = cells().map(|cell| cell.region.height()).collect();
+    heights.sort_unstable();
+    let left = rows.iter().map(|row| row.region.left).min().unwrap_or_default();
+    let right = rows.iter().map(|row| row.region.right).max().unwrap_or_default();
+    let addressed = cells().any(|cell| cell.phrase.has(Term::Buyer) && cell.phrase.is_plain());
+    let least = if addressed { MIN_ADDRESSED_WIDTH } else { MIN_LETTER_WIDTH };
+    let is_wide = heights.get(heights.len() / 2).is_some_and(|height| right - left > height * least);
+    is_wide || addressed && rows.iter().all(|row| row.exact)
+}
+
+/// All rows of a file, page after page.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub rows: Vec<TextRow>,
+    /// The decimal mark of most amounts.
+    pub mark: Option<char>,
+    /// The text is laid out on a sheet of paper, as opposed to a till roll.
+    pub is_letter: bool,
+}
+
+impl Sheet {
+    pub fn of(witness: &Witness) -> Self {
+        let rows = witness.pages.iter().flat_map(|page| page.rows.iter().map(|row| (row, page.source)));
+        let rows = rows.filter(|(row, _)| !row.words.is_empty()).enumerate();
+        let words = witness.rows().flat_map(|row| &row.words).filter(|word| word.text.len() <= MAX_ROW_BYTES);
+        let mark = Notation::of(words.map(|word| word.text.as_str()), None).mark;
+        let rows = rows.map(|(at, (row, source))| TextRow::of(row, at, source == TextSource::Embedded, mark));
+        let rows: Vec<TextRow> = rows.collect();
+        Self { is_letter: is_letter(&rows), rows, mark }
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().flat_map(|row| &row.cells)
+    }
+
+    pub fn text(&self, span: &Span) -> &str {
+        self.rows.get(span.row).and_then(|row| row.text.get(span.range.clone())).unwrap_or_default()
+    }
+
+    pub fn region(&self, span: &Span) -> Region {
+        self.words(span).map(|(_, region, _)| *region).reduce(Region::union).unwrap_or_default()
+    }
+
+    /// Of the weakest character, in percent.
+    pub fn confidence(&self, span: &Span) -> u8 {
+        self.words(span).map(|(_, _, confidence)| *confidence).min().unwrap_or_default()
+    }
+
+    pub fn printed(&self, span: &Span) -> Printed {
+        Printed::at(self.text(span).replace('\t', " "), self.region(span))
+    }
+
+    pub fn cell_of(&self, span: &Span) -> Option<&Cell> {
+        self.rows.get(span.row)?.cells.iter().rfind(|cell| overlap(&cell.span.range, &span.range))
+    }
+
+    /// The nearest cell over a box, within `rows` rows on the same page.
+    pub fn cell_above(&self, row: usize, region: Region, rows: usize) -> Option<&Cell> {
+        let above = self.rows[row.saturating_sub(rows)..row].iter().rev();
+        above.filter(|above| above.region.page == region.page).find_map(|above| {
+            let shared = |cell: &&Cell| cell.region.right.min(region.right) - cell.region.left.max(region.left);
+            above.cells.iter().filter(|cell| shared(cell) > 0).max_by_key(shared)
+        })
+    }
+
+    /// The cell under another, in the next two rows.
+    pub fn cell_below(&self, cell: &Cell) -> Option<&Cell> {
+        let mut below = self.rows.iter().skip(cell.span.row + 1).take(2).flat_map(|row| &row.cells);
+        below.find(|other| other.region.left < cell.region.right && cell.region.left < other.region.right)
+    }
+
+    /// What a date or a reference is called: the words before it, or else the heading over it.
+    pub fn caption(&self, span: &Span) -> Phrase {
+        let before = self.rows[span.row].text[..span.range.start].trim_end_matches([' ', '\t', ':', '.', '-']);
+        let cell = before.rsplit('\t').next().unwrap_or_default();
+        let is_value = |word: &&str| word.ends_with(|c: char| c.is_ascii_digit());
+        let mut words: Vec<&str> = cell.rsplit(' ').take_while(|word| !is_value(word)).collect();
+        words.reverse();
+        let beside = Phrase::of(&words.join(" "));
+        // Under "number / date", a number and a stroke come first.
+        let is_second = cell.strip_suffix(" /").is_some_and(|number| !number.contains(' '));
+        let opens_cell = is_second || self.cell_of(span).is_some_and(|cell| cell.span.range.start == span.range.start);
+        if !opens_cell {
+            return beside;
+        }
+        let is_heading = |cell: &&Cell| {
+            let row = &self.rows[cell.span.row];
+            let labels_amount = row.cells.len() == 2 && row.cells[0].span == cell.span && row.has_cents();
+            cell.phrase.has_terms()
+                && cell.phrase.is_plain()
+                && !self.text(&cell.span).contains(char::is_numeric)
+                && !labels_amount
+        };
+        let heading = self.heading_over(span).filter(is_heading).map(|cell| cell.phrase.clone());
+        // The page's title may stand to the left of a date that has its label above.
+        let is_date = self.rows[span.row].dates.iter().any(|date| date.range == span.range);
+        let is_title = beside.has(Term::Invoice) && beside.has_only(&[Term::Invoice]) && is_date;
+        match heading {
+            Some(heading) if is_second || !beside.has_terms() || is_title && heading.has(Term::Date) => heading,
+            _ if beside.has_terms() => beside,
+            _ => Phrase::default(),
+        }
+    }
+
+    /// The cell directly over a piece of text. A row of the block beside them may lie between the two.
+    pub fn heading_over(&self, span: &Span) -> Option<&Cell> {
+        let region = self.region(span);
+        let is_close =
+            |cell: &&Cell| cell.span.row + 1 == span.row || region.top - cell.region.bottom < region.height() * 3 / 2;
+        self.cell_above(span.row, region, 2).filter(is_close)
+    }
+
+    fn words<'a>(&'a self, span: &'a Span) -> impl Iterator<Item = &'a (Range<usize>, Region, u8)> {
+        let words = self.rows.get(span.row).into_iter().flat_map(|row| &row.words);
+        words.filter(|(range, _, _)| overlap(range, &span.range))
+    }
+}

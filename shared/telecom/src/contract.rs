@@ -1,0 +1,203 @@
+//! What the carrier and the customer agreed.
+
+use std::collections::BTreeSet;
+
+use jiff::civil::Date;
+use rust_decimal::{Decimal, dec};
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::account::account_key;
+use super::numbers::{NumberIndex, is_phone_number};
+use super::period::Period;
+use super::words::Label;
+use countersign_core::money::Currency;
+use countersign_core::toml_file::{self, TomlError};
+use countersign_core::typed::Setting;
+
+/// A contract, and a cycle of its account, each fit one item of the table.
+pub const MAX_LINES: usize = 2_000;
+const MAX_OFFERS: usize = 200;
+const MAX_NAME_CHARS: usize = 200;
+pub const MB_PER_GB: Decimal = dec!(1000);
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ContractError {
+    #[error(transparent)]
+    Toml(#[from] TomlError),
+    /// Every fault of the file, so that one round of editing mends it.
+    #[error("{}", .0.join("; "))]
+    Invalid(Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Contract {
+    pub carrier: String,
+    #[serde(deserialize_with = "text")]
+    pub account: String,
+    pub customer: String,
+    pub currency: Currency,
+    pub starts: Date,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ends: Option<Date>,
+    pub plans: Vec<Plan>,
+    #[serde(default)]
+    pub addons: Vec<Addon>,
+    pub lines: Vec<ContractLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Plan {
+    pub name: String,
+    pub fee: Setting,
+    pub data_gb: Allowance,
+    pub minutes: Allowance,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overage_per_gb: Option<Setting>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Addon {
+    pub name: String,
+    pub fee: Setting,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ContractLine {
+    #[serde(deserialize_with = "text")]
+    pub number: String,
+    pub plan: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub addons: Vec<String>,
+    /// The last day of service.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cancelled: Option<Date>,
+}
+
+/// `None` is written `"unlimited"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "String")]
+pub struct Allowance(pub Option<Decimal>);
+
+const UNLIMITED: &str = "unlimited";
+
+impl Allowance {
+    pub fn covers(self, needed: Decimal) -> bool {
+        self.0.is_none_or(|allowed| allowed >= needed)
+    }
+}
+
+impl From<Allowance> for String {
+    fn from(allowance: Allowance) -> Self {
+        allowance.0.map_or_else(|| UNLIMITED.to_owned(), |allowed| Setting(allowed).into())
+    }
+}
+
+impl<'de> Deserialize<'de> for Allowance {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let written = text(deserializer)?;
+        if written.eq_ignore_ascii_case(UNLIMITED) {
+            return Ok(Self(None));
+        }
+        Setting::deserialize(written.into_deserializer()).map(|Setting(allowed)| Self(Some(allowed)))
+    }
+}
+
+/// Digits may be typed without quotes.
+fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a number, or text in quotes")]
+    enum Written {
+        Whole(i64),
+        Text(String),
+    }
+    Ok(match Written::deserialize(deserializer)? {
+        Written::Whole(whole) => whole.to_string(),
+        Written::Text(text) => text.trim().to_owned(),
+    })
+}
+
+impl Plan {
+    pub fn data_mb(&self) -> Allowance {
+        Allowance(self.data_gb.0.map(|gb| gb * MB_PER_GB))
+    }
+}
+
+impl Contract {
+    pub fn parse(source: &str) -> Result<Self, ContractError> {
+        let contract: Self = toml_file::parse(source)?;
+        if contract.lines.len() > MAX_LINES || contract.plans.len() + contract.addons.len() > MAX_OFFERS {
+            let limit = format!("a contract has at most {MAX_LINES} lines, and {MAX_OFFERS} plans and add-ons");
+            return Err(ContractError::Invalid(vec![limit]));
+        }
+        let faults = [contract.faults_of_terms(), contract.faults_of_lines()].concat();
+        if faults.is_empty() { Ok(contract) } else { Err(ContractError::Invalid(faults)) }
+    }
+
+    pub fn plan(&self, name: &str) -> Option<&Plan> {
+        let name = Label::new(name);
+        self.plans.iter().find(|plan| Label::new(&plan.name) == name)
+    }
+
+    pub fn addon(&self, name: &str) -> Option<&Addon> {
+        let name = Label::new(name);
+        self.addons.iter().find(|addon| Label::new(&addon.name) == name)
+    }
+
+    /// Answers with positions in `lines`.
+    pub fn index(&self) -> NumberIndex {
+        NumberIndex::new(self.lines.iter().map(|line| line.number.as_str()))
+    }
+
+    /// Whether the contract's prices hold on any day of the period.
+    pub fn covers(&self, period: Period) -> bool {
+        self.starts <= period.end && self.ends.is_none_or(|ends| period.start <= ends)
+    }
+
+    fn faults_of_terms(&self) -> Vec<String> {
+        let mut faults = Vec::new();
+        let plans = self.plans.iter().map(|plan| ("a plan's name", &plan.name));
+        let offers: Vec<_> = plans.chain(self.addons.iter().map(|addon| ("an add-on's name", &addon.name))).collect();
+        let parties = [("carrier", &self.carrier), ("account", &self.account), ("customer", &self.customer)];
+        for (key, name) in parties.iter().chain(&offers) {
+            if account_key(name).is_empty() || name.chars().count() > MAX_NAME_CHARS {
+                faults.push(format!("{key} needs 1 to {MAX_NAME_CHARS} letters or digits"));
+            }
+        }
+        let mut seen = BTreeSet::new();
+        for (_, name) in offers.iter().filter(|(_, name)| !seen.insert(Label::new(name))) {
+            faults.push(format!("the name {name:?} is given to two plans or add-ons"));
+        }
+        if let Some(ends) = self.ends.filter(|ends| *ends < self.starts) {
+            faults.push(format!("the contract ends on {ends}, before it starts on {}", self.starts));
+        }
+        if self.lines.is_empty() {
+            faults.push("the contract has no [[lines]]".to_owned());
+        }
+        faults
+    }
+
+    fn faults_of_lines(&self) -> Vec<String> {
+        let mut faults = Vec::new();
+        let mut seen = NumberIndex::default();
+        for (position, ContractLine { number, plan, addons, .. }) in self.lines.iter().enumerate() {
+            if !is_phone_number(number) || number.chars().count() > MAX_NAME_CHARS {
+                faults.push(format!("{number:?} is not a whole phone number"));
+            } else if seen.find(number).is_some() {
+                faults.push(format!("line {number} is listed twice"));
+            }
+            seen.insert(number, position);
+            if self.plan(plan).is_none() {
+                faults.push(format!("line {number} is on the plan {plan:?}, which is not among the [[plans]]"));
+            }
+            for addon in addons.iter().filter(|addon| self.addon(addon).is_none()) {
+                faults.push(format!("line {number} has the add-on {addon:?}, which is not among the [[addons]]"));
+            }
+        }
+        faults
+    }
+}

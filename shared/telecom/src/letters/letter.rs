@@ -1,0 +1,71 @@
+//! The letter holds the carrier's errors, and nothing of the customer's own use.
+
+use crate::{Finding, Rule};
+use rust_decimal::Decimal;
+
+use crate::letters::blocks::{Block, Column, Table};
+use crate::letters::{Audited, Wording, counted, day};
+
+const ANSWER_WITHIN_DAYS: u32 = 30;
+
+pub fn blocks(bill: Audited<'_>, wording: &Wording) -> Vec<Block> {
+    let (contract, credit) = (bill.contract, bill.recoverable());
+    let opening = format!(
+        "We have checked this bill against our contract, which began on {}, and dispute {} before tax, in {}.",
+        day(contract.starts),
+        credit,
+        counted(bill.errors().count(), "item"),
+    );
+    let request = format!(
+        "Please credit {credit} to account {}, together with the taxes and surcharges levied on it, and correct your \
+         records so that later bills follow the contract. Please confirm both in writing within {ANSWER_WITHIN_DAYS} \
+         days. We reserve our rights as to this and every other bill.",
+        contract.account,
+    );
+    vec![
+        Block::Address(contract.customer.clone(), Vec::new()),
+        Block::Address(format!("To {}", contract.carrier), vec!["Billing department".to_owned()]),
+        Block::Title(format!("Dispute of {}", bill.name())),
+        bill.references(),
+        Block::Paragraph("Dear Sir or Madam,".to_owned()),
+        Block::Paragraph(opening),
+        Block::Table(table(bill)),
+        Block::Numbered(bill.errors().map(|finding| wording.sentence(bill, finding)).collect()),
+        Block::Paragraph(request),
+        Block::Signature("Yours faithfully,", contract.customer.clone()),
+    ]
+}
+
+fn table(bill: Audited<'_>) -> Table {
+    let figure = |amount: Decimal| bill.money(amount).amount().to_string();
+    let row = |(number, finding): (usize, &Finding)| {
+        let mut pages: Vec<String> = finding.rows.iter().map(|row| row.page.to_string()).collect();
+        pages.dedup();
+        let words = [number.to_string(), finding.service.clone(), charges(finding), pages.join(", ")];
+        words.into_iter().chain([finding.billed, finding.due, finding.amount].map(figure)).collect()
+    };
+    let sum = |of: fn(&Finding) -> Decimal| figure(bill.errors().map(of).sum());
+    let total = ["", "", &format!("Total, in {} before tax", bill.contract.currency), ""].map(str::to_owned);
+    let sums = [sum(|finding| finding.billed), sum(|finding| finding.due), sum(|finding| finding.amount)];
+    Table {
+        columns: vec![
+            Column::text("No.", 6),
+            Column::text("Line", 20),
+            Column::text("Charge", 31),
+            Column::figure("Page", 7),
+            Column::figure("Billed", 11),
+            Column::figure("Contracted", 13),
+            Column::figure("Disputed", 12),
+        ],
+        rows: (1..).zip(bill.errors()).map(row).collect(),
+        total: Some(total.into_iter().chain(sums).collect()),
+    }
+}
+
+fn charges(finding: &Finding) -> String {
+    let descriptions: Vec<&str> = finding.rows.iter().map(|row| row.description.as_str()).collect();
+    match descriptions.last().filter(|_| finding.rule == Rule::DuplicateCharge) {
+        Some(repeat) => format!("{repeat} (repeat)"),
+        None => descriptions.join("; "),
+    }
+}

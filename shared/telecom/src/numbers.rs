@@ -1,0 +1,79 @@
+//! Phone numbers, which a bill and a contract spell differently.
+
+use std::collections::HashMap;
+
+use countersign_core::page::Word;
+
+/// No spelling of a number leaves out more than its country code, so these digits always agree.
+const LOCAL_DIGITS: usize = 7;
+const MAX_PREFIX_DIGITS: usize = 3;
+const MAX_DIGITS: usize = 17;
+const MAX_WORDS: usize = 7;
+
+/// The digits, without the zeros that dialling adds.
+pub(super) fn digits(number: &str) -> String {
+    let all: String = number.replace("(0)", "").chars().filter(char::is_ascii_digit).collect();
+    all.trim_start_matches('0').to_owned()
+}
+
+pub(super) fn is_phone_number(number: &str) -> bool {
+    (LOCAL_DIGITS..=MAX_DIGITS).contains(&digits(number).len())
+}
+
+/// Finds a number with or without its country code, whatever its punctuation.
+#[derive(Debug, Default)]
+pub struct NumberIndex(HashMap<String, Vec<(String, usize)>>);
+
+impl NumberIndex {
+    /// `find` then answers with a position in `numbers`.
+    pub fn new<'a>(numbers: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut index = Self::default();
+        numbers.into_iter().enumerate().for_each(|(position, number)| index.insert(number, position));
+        index
+    }
+
+    pub fn insert(&mut self, number: &str, position: usize) {
+        let digits = digits(number);
+        self.0.entry(local(&digits).to_owned()).or_default().push((digits, position));
+    }
+
+    pub fn find(&self, number: &str) -> Option<usize> {
+        let wanted = digits(number);
+        let prefix = |known: &String| known.len().abs_diff(wanted.len());
+        let fits = |known: &String| {
+            (known.ends_with(&wanted) || wanted.ends_with(known.as_str())) && prefix(known) <= MAX_PREFIX_DIGITS
+        };
+        let candidates = self.0.get(local(&wanted))?.iter().filter(|(known, _)| fits(known));
+        candidates.min_by_key(|(known, _)| prefix(known)).map(|(_, position)| *position)
+    }
+
+    /// The first known number among the words of a row.
+    pub(super) fn find_in(&self, words: &[Word]) -> Option<usize> {
+        (0..words.len()).find_map(|start| {
+            let most = phone_number_at(&words[start..])?;
+            (1..=most).rev().find_map(|count| self.find(&joined(&words[start..start + count])))
+        })
+    }
+}
+
+fn local(digits: &str) -> &str {
+    &digits[digits.len().saturating_sub(LOCAL_DIGITS)..]
+}
+
+fn joined(words: &[Word]) -> String {
+    words.iter().map(|word| word.text.as_str()).collect()
+}
+
+/// How many of the first words could spell one phone number.
+pub fn phone_number_at(words: &[Word]) -> Option<usize> {
+    let is_part = |(position, word): &(usize, &Word)| {
+        let text = word.text.trim_end_matches([':', ',']);
+        let has_cents = text.rsplit_once('.').is_some_and(|(whole, cents)| cents.len() == 2 && !whole.contains('.'));
+        let allowed = |c: char| c.is_ascii_digit() || "+-‐‑–()./#".contains(c);
+        (*position == 0 || word.continues) && !has_cents && text.chars().all(allowed)
+    };
+    let parts = words.iter().take(MAX_WORDS).enumerate().take_while(is_part).count();
+    let has_digit = |word: &Word| word.text.contains(|c: char| c.is_ascii_digit());
+    let count = words[..parts].iter().rposition(has_digit)? + 1;
+    (has_digit(&words[0]) && is_phone_number(&joined(&words[..count]))).then_some(count)
+}
