@@ -36,7 +36,8 @@ fn an_invoice_gives_what_orders_and_payments_need() {
     let found = examined(&embedded(&format!("{HEAD}{body}")));
     assert_eq!(found.reasons, []);
     let d = found.document;
-    let texts = [d.vendor, d.buyer, d.number, d.order_number, d.vendor_tax_number, d.iban].map(Option::unwrap);
+    let texts = [d.vendor, d.buyer, d.number, d.order_number, d.vendor_tax_number, d.ibans.first().cloned()]
+        .map(Option::unwrap);
     assert_eq!(
         texts,
         ["Tannhof Papier GmbH", "Morgenrot Handel GmbH", "NA", "PO-5120", "DE811122233", "DE89370400440532013000"]

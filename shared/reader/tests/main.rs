@@ -4,14 +4,13 @@
 mod countries;
 mod invoices;
 mod misreadings;
-#[path = "../../rules/tests/examine/page.rs"]
-mod page;
 mod receipts;
 mod sellers;
 
 use countersign_core::page::Witness;
 use countersign_rules::examine::{Examination, examine};
 use countersign_rules::facts::ConfirmedVendor;
+use countersign_testing::page;
 
 fn examined(witness: &Witness) -> Examination {
     examine(&countersign_reader::read(witness), witness, &ConfirmedVendor::default())

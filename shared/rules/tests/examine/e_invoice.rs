@@ -6,7 +6,7 @@ use countersign_core::reason::Code;
 use rust_decimal::dec;
 
 use super::honest::{INVOICE, codes, examined};
-use super::page::embedded;
+use countersign_testing::page::embedded;
 
 fn stated(text: &str) -> Option<Printed> {
     Some(Printed::canonical(text))

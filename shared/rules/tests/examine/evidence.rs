@@ -8,7 +8,7 @@ use jiff::civil::date;
 use rust_decimal::dec;
 
 use super::honest::{GRILL, INVOICE, codes, examined, grill, invoice, p};
-use super::page::{embedded, scanned};
+use countersign_testing::page::{embedded, scanned};
 
 fn kiosk(address: &str, day: &str) -> (Proposal, countersign_core::page::Witness) {
     let proposal = Proposal {

@@ -6,7 +6,7 @@ use countersign_core::reason::Code;
 use countersign_rules::examine::{Examination, examine};
 use countersign_rules::facts::ConfirmedVendor;
 
-use super::page::{embedded, scanned};
+use countersign_testing::page::{embedded, scanned};
 
 pub const GRILL: &str = "
     Larkspur Grill

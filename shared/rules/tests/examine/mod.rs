@@ -3,6 +3,5 @@
 mod e_invoice;
 mod evidence;
 mod honest;
-mod page;
 mod parsing;
 mod witness;

@@ -10,8 +10,8 @@ use proptest::sample::Index;
 use rust_decimal::dec;
 
 use super::honest::{GRILL, INVOICE, codes, examined, grill, invoice, line, p, paid, refund};
-use super::page::{embedded, scanned};
 use super::parsing::seeded;
+use countersign_testing::page::{embedded, scanned};
 
 type Lie = (&'static str, fn(&mut Proposal));
 
@@ -41,7 +41,7 @@ fn the_page_is_the_witness_and_an_honest_model_is_booked() {
     assert_eq!(summary(&invoice.document), ("297.50 EUR".into(), date(2026, 3, 4), dec!(47.50), dec!(0)));
     assert_eq!(summary(&refund.document), ("-24.00 GBP".into(), date(2026, 3, 13), dec!(-4), dec!(-24)));
     assert_eq!(invoice.document.due_date, Some(date(2026, 4, 3)));
-    assert_eq!(invoice.document.iban.as_deref(), Some("DE89370400440532013000"));
+    assert_eq!(invoice.document.ibans, ["DE89370400440532013000"]);
 }
 
 #[test]
