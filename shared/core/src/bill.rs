@@ -1,37 +1,162 @@
-//! The part of a proposal that only a telecom bill has.
+//! A telecom bill as it was read: all that its audit knows of the page.
 
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+
+use jiff::civil::Date;
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::proposal::Printed;
+use crate::reason::Reason;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct PrintedBill {
-    pub account: Option<Printed>,
-    pub period_start: Option<Printed>,
-    pub period_end: Option<Printed>,
-    /// This period's charges, before tax.
-    pub subtotal: Option<Printed>,
-    /// Charges on the account, which belong to no phone line.
-    pub account_charges: Vec<PrintedCharge>,
-    pub services: Vec<PrintedService>,
+/// Some carriers print the next cycle's first day as the last, which makes 32.
+pub const MONTH_DAYS: RangeInclusive<i32> = 28..=32;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReadBill {
+    Grounded(Box<GroundedBill>),
+    /// These count only where the account has a contract.
+    Unread(Vec<Reason>),
 }
 
-/// One phone line.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct PrintedService {
-    pub number: Printed,
-    pub charges: Vec<PrintedCharge>,
-    /// With its unit, as in `5.70 GB`.
-    pub data_used: Option<Printed>,
-    pub minutes_used: Option<Printed>,
-    pub total: Option<Printed>,
+impl ReadBill {
+    pub fn period(&self) -> Option<Period> {
+        match self {
+            Self::Grounded(grounded) => Some(grounded.bill.period),
+            Self::Unread(_) => None,
+        }
+    }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct PrintedCharge {
-    pub description: Printed,
-    pub amount: Printed,
+/// A bill, with what its words mean and what can prove that it is whole.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GroundedBill {
+    pub bill: Bill,
+    /// By a charge's description, which most lines share.
+    pub meanings: BTreeMap<String, Meaning>,
+    pub subtotal: Option<Decimal>,
+    /// The amounts of the page's rows of tax and fees, from top to bottom.
+    pub tax_rows: Vec<Decimal>,
+    /// Where the page shows its lines' use, and none was read.
+    pub unread_use: Option<Reason>,
+    pub by_model: bool,
+}
+
+impl GroundedBill {
+    pub fn meaning(&self, charge: &Charge) -> &Meaning {
+        static NONE: Meaning = Meaning { is_tax: false, is_lump: false, is_part: false, days: None, marks: Vec::new() };
+        self.meanings.get(&charge.description).unwrap_or(&NONE)
+    }
+
+    /// The sum of all charges that are no tax.
+    pub fn net(&self) -> Decimal {
+        sum(self.bill.charges().filter(|charge| !self.meaning(charge).is_tax))
+    }
+}
+
+/// What the word tables made of a description on the day when it was read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Meaning {
+    pub is_tax: bool,
+    /// It names no item, as `Add-ons` and `Monthly charges` do not.
+    pub is_lump: bool,
+    /// It says that it is for part of a month.
+    pub is_part: bool,
+    /// The dates that it names.
+    pub days: Option<Period>,
+    /// Each with its place among the description's words, since a contract may use those words in a plan's name.
+    pub marks: Vec<(Sense, Range<usize>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sense {
+    Plan,
+    /// Something recurring beside the plan.
+    Extra,
+    /// An extra that could pass for overage.
+    Pack,
+    Insurance,
+    Overage,
+    Data,
+    Voice,
+    Messages,
+    /// Says no more than that something was used, or costs.
+    Cost,
+    Abroad,
+    OneOff,
+    /// Use, goods and paperwork.
+    Occasional,
+    /// Beside a word for the plan: a change of it or use under it, and not its fee.
+    AboutPlan,
+    /// Of a bill before this one.
+    Earlier,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bill {
+    pub period: Period,
+    /// Charges that belong to no phone line.
+    pub account_charges: Vec<Charge>,
+    /// Each phone line once.
+    pub services: Vec<Service>,
+}
+
+impl Bill {
+    pub fn line_charges(&self) -> impl Iterator<Item = &Charge> {
+        self.services.iter().flat_map(|service| &service.charges)
+    }
+
+    pub fn charges(&self) -> impl Iterator<Item = &Charge> {
+        self.line_charges().chain(&self.account_charges)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Service {
+    /// As the bill spells it.
+    pub number: String,
+    pub charges: Vec<Charge>,
+    pub usage: Usage,
+}
+
+/// One billed row.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Charge {
+    pub description: String,
+    pub amount: Decimal,
+    /// Counted from 1, as a person would cite it.
+    pub page: u32,
+    /// The data that the description names, as in `Data overage 2 GB`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub data_mb: Option<Decimal>,
+}
+
+pub fn sum<'a>(charges: impl IntoIterator<Item = &'a Charge>) -> Decimal {
+    charges.into_iter().map(|charge| charge.amount).sum()
+}
+
+/// What the bill does not print is `None`, and never taken for zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub data_mb: Option<Decimal>,
+    pub minutes: Option<Decimal>,
+}
+
+/// Both days belong to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Period {
+    pub start: Date,
+    pub end: Date,
+}
+
+impl Period {
+    pub fn is_month(self) -> bool {
+        MONTH_DAYS.contains(&self.days())
+    }
+
+    pub fn days(self) -> i32 {
+        (self.end - self.start).get_days() + 1
+    }
 }

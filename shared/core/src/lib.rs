@@ -9,6 +9,7 @@ pub mod money;
 pub mod names;
 pub mod page;
 pub mod proposal;
+pub mod prose;
 pub mod reason;
 pub mod tax_table;
 pub mod toml_file;

@@ -87,6 +87,11 @@ impl Region {
         self.bottom - self.top
     }
 
+    /// The width that the two share, or less than zero by the gap between them.
+    pub fn shared_width(self, other: Self) -> i32 {
+        self.right.min(other.right) - self.left.max(other.left)
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self {
             page: self.page,

@@ -1,11 +1,15 @@
 //! Why a document needs a person.
 
+mod bill;
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use crate::ids::DocumentId;
 use crate::page::Region;
+
+pub use bill::{BillFault, BillFigure, Flaw};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reason {
@@ -31,6 +35,12 @@ impl Reason {
 
     pub fn about(self, related: DocumentId) -> Self {
         Self { related: Some(related), ..self }
+    }
+}
+
+impl From<BillFault> for Reason {
+    fn from(fault: BillFault) -> Self {
+        Self::new(fault.code(), fault.to_string())
     }
 }
 

@@ -2,24 +2,29 @@
 
 use std::collections::BTreeSet;
 
+use countersign_core::bill::Period;
+use countersign_core::money::Currency;
+use countersign_core::names::fold;
+use countersign_core::toml_file::{self, TomlError};
+use countersign_core::typed::Setting;
 use jiff::civil::Date;
 use rust_decimal::{Decimal, dec};
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::account::account_key;
-use super::numbers::{NumberIndex, is_phone_number};
-use super::period::Period;
-use super::words::Label;
-use countersign_core::money::Currency;
-use countersign_core::toml_file::{self, TomlError};
-use countersign_core::typed::Setting;
+use crate::label::Label;
+use crate::numbers::{NumberIndex, is_phone_number};
 
 /// A contract, and a cycle of its account, each fit one item of the table.
 pub const MAX_LINES: usize = 2_000;
 const MAX_OFFERS: usize = 200;
 const MAX_NAME_CHARS: usize = 200;
 pub const MB_PER_GB: Decimal = dec!(1000);
+
+/// An account number without its spacing, punctuation and case. Stored contracts are keyed by it.
+pub fn account_key(account: &str) -> String {
+    fold(account)
+}
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ContractError {
@@ -121,6 +126,13 @@ fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> 
     })
 }
 
+impl ContractLine {
+    /// The last day of service, if the period starts after it.
+    pub(crate) fn cancelled_before(&self, period: Period) -> Option<Date> {
+        self.cancelled.filter(|cancelled| *cancelled < period.start)
+    }
+}
+
 impl Plan {
     pub fn data_mb(&self) -> Allowance {
         Allowance(self.data_gb.0.map(|gb| gb * MB_PER_GB))
@@ -149,7 +161,7 @@ impl Contract {
     }
 
     /// Answers with positions in `lines`.
-    pub fn index(&self) -> NumberIndex {
+    pub(crate) fn index(&self) -> NumberIndex {
         NumberIndex::new(self.lines.iter().map(|line| line.number.as_str()))
     }
 

@@ -1,36 +1,18 @@
-//! Audits a telecom bill against its contract.
+//! A telecom bill's reading, its audit against the contract, and the letters that follow.
 //!
-//! `read_bill` parses and checks what a reader proposed. `audit` gives each charge its role under
-//! the contract, looks for the carrier's errors, and then for savings in what is left.
+//! `propose` and `ground` read the page, once. `lookup` prepares the facts. `audit` sees only what those two stored.
 
-mod account;
 mod audit;
-mod bill;
-mod cell;
 mod contract;
-mod cycle;
-mod errors;
-pub mod figures;
-mod finding;
+mod coverage;
+mod label;
 pub mod letters;
+mod lookup;
 mod numbers;
-mod period;
-mod read;
-pub mod reading;
-mod roles;
-mod savings;
-mod sums;
-mod witnessed;
-pub mod words;
+mod reading;
+mod taxes;
 
-pub use account::{account_key, account_on_page};
-pub use audit::{Audit, ContractFacts, audit};
-pub use bill::{Bill, Charge, Service, Usage};
-pub use cell::Cell;
-pub use contract::{Addon, Allowance, Contract, ContractError, ContractLine, MAX_LINES, MB_PER_GB, Plan};
-pub use countersign_core::bill::{PrintedBill, PrintedCharge, PrintedService};
-pub use cycle::{Cycle, CycleLine, RUN_CYCLES};
-pub use finding::{Finding, Rule, Term};
-pub use numbers::{NumberIndex, phone_number_at};
-pub use period::{Period, PrintedPeriod};
-pub use read::read_bill;
+pub use audit::{Audit, ContractFacts, Cycle, CycleLine, Finding, RUN_CYCLES, Rule, Term, audit};
+pub use contract::{Addon, Allowance, Contract, ContractError, ContractLine, MAX_LINES, MB_PER_GB, Plan, account_key};
+pub use coverage::{Coverage, Gap};
+pub use reading::{account_on_page, ground, period, propose, recorded};

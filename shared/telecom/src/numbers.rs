@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use countersign_core::page::Word;
-
 /// No spelling of a number leaves out more than its country code, so these digits always agree.
 const LOCAL_DIGITS: usize = 7;
 const MAX_PREFIX_DIGITS: usize = 3;
@@ -11,12 +9,12 @@ const MAX_DIGITS: usize = 17;
 const MAX_WORDS: usize = 7;
 
 /// The digits, without the zeros that dialling adds.
-pub(super) fn digits(number: &str) -> String {
+fn digits(number: &str) -> String {
     let all: String = number.replace("(0)", "").chars().filter(char::is_ascii_digit).collect();
     all.trim_start_matches('0').to_owned()
 }
 
-pub(super) fn is_phone_number(number: &str) -> bool {
+pub fn is_phone_number(number: &str) -> bool {
     (LOCAL_DIGITS..=MAX_DIGITS).contains(&digits(number).len())
 }
 
@@ -37,6 +35,14 @@ impl NumberIndex {
         self.0.entry(local(&digits).to_owned()).or_default().push((digits, position));
     }
 
+    /// Finds the number, or else gives it the position `next`.
+    pub fn find_or_insert(&mut self, number: &str, next: usize) -> usize {
+        self.find(number).unwrap_or_else(|| {
+            self.insert(number, next);
+            next
+        })
+    }
+
     pub fn find(&self, number: &str) -> Option<usize> {
         let wanted = digits(number);
         let prefix = |known: &String| known.len().abs_diff(wanted.len());
@@ -47,11 +53,11 @@ impl NumberIndex {
         candidates.min_by_key(|(known, _)| prefix(known)).map(|(_, position)| *position)
     }
 
-    /// The first known number among the words of a row.
-    pub(super) fn find_in(&self, words: &[Word]) -> Option<usize> {
+    /// The first known number among the words of a cell.
+    pub fn find_in(&self, words: &[&str]) -> Option<usize> {
         (0..words.len()).find_map(|start| {
             let most = phone_number_at(&words[start..])?;
-            (1..=most).rev().find_map(|count| self.find(&joined(&words[start..start + count])))
+            (1..=most).rev().find_map(|count| self.find(&words[start..start + count].concat()))
         })
     }
 }
@@ -60,20 +66,16 @@ fn local(digits: &str) -> &str {
     &digits[digits.len().saturating_sub(LOCAL_DIGITS)..]
 }
 
-fn joined(words: &[Word]) -> String {
-    words.iter().map(|word| word.text.as_str()).collect()
-}
-
-/// How many of the first words could spell one phone number.
-pub fn phone_number_at(words: &[Word]) -> Option<usize> {
-    let is_part = |(position, word): &(usize, &Word)| {
-        let text = word.text.trim_end_matches([':', ',']);
+/// How many of the first words of a cell could spell one phone number.
+pub fn phone_number_at(words: &[&str]) -> Option<usize> {
+    let is_part = |word: &&&str| {
+        let text = word.trim_end_matches([':', ',']);
         let has_cents = text.rsplit_once('.').is_some_and(|(whole, cents)| cents.len() == 2 && !whole.contains('.'));
         let allowed = |c: char| c.is_ascii_digit() || "+-‐‑–()./#".contains(c);
-        (*position == 0 || word.continues) && !has_cents && text.chars().all(allowed)
+        !has_cents && text.chars().all(allowed)
     };
-    let parts = words.iter().take(MAX_WORDS).enumerate().take_while(is_part).count();
-    let has_digit = |word: &Word| word.text.contains(|c: char| c.is_ascii_digit());
+    let parts = words.iter().take(MAX_WORDS).take_while(is_part).count();
+    let has_digit = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
     let count = words[..parts].iter().rposition(has_digit)? + 1;
-    (has_digit(&words[0]) && is_phone_number(&joined(&words[..count]))).then_some(count)
+    (has_digit(&words[0]) && is_phone_number(&words[..count].concat())).then_some(count)
 }

@@ -1,3 +1,6 @@
+#![cfg(test)]
+
 mod audit;
 mod letters;
 mod reading;
+mod steps;

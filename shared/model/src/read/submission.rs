@@ -2,8 +2,7 @@
 //!
 //! It is not `Proposal` itself, so that a model cannot set an origin, a region or `canonical`.
 
-use countersign_core::bill::{PrintedBill, PrintedCharge, PrintedService};
-use countersign_core::proposal::{self, Origin, Printed, Proposal};
+use countersign_core::proposal::{self, Origin, Printed, PrintedBill, PrintedCharge, PrintedService, Proposal};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -48,7 +48,8 @@ pub struct TextRow {
     /// Those that are no part of a date or a time.
     pub numerals: Vec<Numeral>,
     pub signs: Vec<(Range<usize>, &'static Sign)>,
-    words: Vec<(Range<usize>, Region, u8)>,
+    /// Each with its box and its confidence.
+    pub words: Vec<(Range<usize>, Region, u8)>,
 }
 
 impl TextRow {

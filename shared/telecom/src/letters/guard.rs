@@ -1,6 +1,6 @@
 //! Keeps a model's rewording from stating a figure, or from moving one.
 
-use crate::letters::wording::Sentence;
+use jiff::civil::date;
 
 const MAX_SENTENCE_CHARS: usize = 500;
 const PUNCTUATION: &str = " ,.;:'’()-";
@@ -9,11 +9,16 @@ const NUMBER_PARTS: &str = "zero nil nought one two three four five six seven ei
     fifteen eighteen teen twenty thirty forty fourty fifty sixty seventy eighty ninety hundred thousand million billion \
     trillion lakh crore dozen first second third fifth eighth ninth twelfth twentieth half halves quarter";
 const NUMBER_ENDINGS: [&str; 5] = ["ths", "th", "s", "fold", ""];
-/// Multiples, shares, units and dates, and the commonest numbers of other languages.
+/// Multiples, shares, units and spans of time, and the commonest numbers of other languages.
 const FIGURE_WORDS: &str = "twice thrice double doubled triple tripled treble quadruple couple pair percent cent cents \
-    pence penny dollar dollars euro euros pound pounds grand fortnight week weeks january february march april june july \
-    august september october november december zwei drei vier zehn zwanzig hundert tausend deux trois quatre cinq dix \
-    vingt mille dos tres cuatro cinco diez veinte cien mil";
+    pence penny dollar dollars euro euros pound pounds grand fortnight week weeks zwei drei vier zehn zwanzig hundert \
+    tausend deux trois quatre cinq dix vingt mille dos tres cuatro cinco diez veinte cien mil";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sentence {
+    pub name: String,
+    pub text: String,
+}
 
 /// Worded for the model, which may try again.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -91,7 +96,9 @@ fn is_figure(word: &str) -> bool {
     let lower = word.to_lowercase();
     let is_roman = word != "I" && word.chars().all(|c| "IVXLCDM".contains(c));
     let is_spelled = NUMBER_ENDINGS.iter().filter_map(|ending| lower.strip_suffix(ending)).any(is_spelled_number);
+    let names_month = |month| date(2000, month, 1).strftime("%B").to_string().eq_ignore_ascii_case(word);
     word.contains(char::is_numeric)
+        || lower != "may" && (1..=12).any(names_month)
         || is_roman
         || is_spelled
         || FIGURE_WORDS.split_whitespace().any(|figure| figure == lower)

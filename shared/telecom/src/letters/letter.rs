@@ -1,10 +1,12 @@
 //! The letter holds the carrier's errors, and nothing of the customer's own use.
 
-use crate::{Finding, Rule};
+use countersign_core::prose::counted;
 use rust_decimal::Decimal;
 
-use crate::letters::blocks::{Block, Column, Table};
-use crate::letters::{Audited, Wording, counted, day};
+use super::audited::{Audited, day};
+use super::blocks::{Block, Column, Table};
+use super::wording::Wording;
+use crate::audit::{Finding, Rule};
 
 const ANSWER_WITHIN_DAYS: u32 = 30;
 

@@ -2,6 +2,7 @@
 //!
 //! Both are built as a list of blocks, which either format then sets. The same audit gives the same bytes.
 
+mod audited;
 mod blocks;
 mod guard;
 mod letter;
@@ -10,26 +11,13 @@ mod pdf;
 mod summary;
 mod wording;
 
-use crate::{Audit, Contract, Finding, MB_PER_GB};
-use countersign_core::document::Document;
-use countersign_core::money::Money;
-use jiff::civil::Date;
-use rust_decimal::Decimal;
-
-pub use guard::Refusal;
+pub use audited::Audited;
+pub use guard::{Refusal, Sentence};
 pub use pdf::PdfError;
-pub use wording::{INSTRUCTIONS, Sentence, Wording};
+pub use wording::{INSTRUCTIONS, Wording};
 
 pub const LETTER_FILES: [&str; 2] = ["letter.md", "letter.pdf"];
 const SUMMARY_FILES: [&str; 2] = ["summary.md", "summary.pdf"];
-
-/// A bill, with the contract that it was audited against.
-#[derive(Clone, Copy, Debug)]
-pub struct Audited<'a> {
-    pub contract: &'a Contract,
-    pub document: &'a Document,
-    pub audit: &'a Audit,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
@@ -48,69 +36,9 @@ pub fn files(bill: Audited<'_>, wording: &Wording) -> Result<Vec<File>, PdfError
     Ok(files)
 }
 
-impl<'a> Audited<'a> {
+impl Audited<'_> {
     pub fn file_names(self) -> Vec<&'static str> {
         let letter = self.errors().next().map(|_| LETTER_FILES);
         letter.into_iter().flatten().chain(SUMMARY_FILES).collect()
-    }
-
-    /// The credit to ask of the carrier, before tax.
-    pub fn recoverable(self) -> Money {
-        self.money(self.errors().map(|finding| finding.amount).sum())
-    }
-
-    pub fn monthly_savings(self) -> Money {
-        self.money(self.savings().map(|finding| finding.amount).sum())
-    }
-
-    fn errors(self) -> impl Iterator<Item = &'a Finding> {
-        self.audit.findings.iter().filter(|finding| finding.rule.is_carrier_error())
-    }
-
-    fn savings(self) -> impl Iterator<Item = &'a Finding> {
-        self.audit.findings.iter().filter(|finding| !finding.rule.is_carrier_error())
-    }
-
-    fn money(self, amount: Decimal) -> Money {
-        Money::new(amount, self.contract.currency)
-    }
-
-    fn name(self) -> String {
-        match &self.document.number {
-            Some(number) => format!("bill {number}"),
-            None => format!("the bill for {}", self.period()),
-        }
-    }
-
-    fn period(self) -> String {
-        format!("{} to {}", day(self.audit.bill.period.start), day(self.audit.bill.period.end))
-    }
-
-    fn references(self) -> blocks::Block {
-        let facts = [
-            ("Account", Some(self.contract.account.clone())),
-            ("Bill number", self.document.number.clone()),
-            ("Bill date", self.document.date.map(day)),
-            ("Billing period", Some(self.period())),
-        ];
-        blocks::Block::Facts(facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect())
-    }
-}
-
-/// With the month's name, which no country reads in another order.
-fn day(date: Date) -> String {
-    date.strftime("%-d %B %Y").to_string()
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// Enough decimals to tell an idle line from an unused one.
-fn data(mb: Decimal) -> String {
-    if mb < MB_PER_GB {
-        format!("{} MB", mb.round_dp(1).normalize())
-    } else {
-        format!("{} GB", (mb / MB_PER_GB).round_dp(2).normalize())
     }
 }

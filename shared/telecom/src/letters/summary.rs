@@ -2,11 +2,16 @@
 
 use std::collections::HashMap;
 
-use crate::{Allowance, ContractLine, Finding, Plan, RUN_CYCLES, Rule, Service, Term};
+use countersign_core::bill::Service;
+use countersign_core::prose::counted;
 use rust_decimal::{Decimal, dec};
 
-use crate::letters::blocks::{Block, Chart, Column, Table};
-use crate::letters::{Audited, Wording, counted, data, day};
+use super::audited::{Audited, data, day};
+use super::blocks::{Block, Chart, Column, Table};
+use super::wording::Wording;
+use crate::audit::{Finding, RUN_CYCLES, Rule, Term};
+use crate::contract::{Allowance, ContractLine, Plan};
+use crate::coverage::{Coverage, Gap};
 
 const MONTHS_IN_YEAR: Decimal = dec!(12);
 const MAX_CHART_LINES: usize = 24;
@@ -15,10 +20,12 @@ struct Line<'a> {
     service: &'a Service,
     terms: Option<(&'a ContractLine, &'a Plan)>,
     findings: Vec<&'a Finding>,
+    gap: Option<Gap>,
 }
 
 pub fn blocks(bill: Audited<'_>, wording: &Wording) -> Vec<Block> {
-    let lines = lines(bill);
+    let coverage = bill.audit.coverage(bill.contract);
+    let lines = lines(bill, &coverage);
     let monthly = bill.monthly_savings();
     let sentences = |findings: Vec<&Finding>| findings.iter().map(|finding| wording.sentence(bill, finding)).collect();
     let mut blocks = vec![
@@ -34,7 +41,11 @@ pub fn blocks(bill: Audited<'_>, wording: &Wording) -> Vec<Block> {
         Block::Heading("The carrier's errors".to_owned()),
     ];
     if bill.errors().next().is_none() {
-        blocks.push(Block::Paragraph("There is nothing to dispute on this bill, so there is no letter.".to_owned()));
+        blocks.push(Block::Paragraph(if coverage.is_complete() {
+            "There is nothing to dispute on this bill, so there is no letter.".to_owned()
+        } else {
+            format!("{} There is no letter.", coverage.verdict())
+        }));
     } else {
         blocks.push(Block::Numbered(sentences(bill.errors().collect())));
         let advice = "The letter asks for this credit. It covers this bill only: each earlier bill has its own audit.";
@@ -44,7 +55,7 @@ pub fn blocks(bill: Audited<'_>, wording: &Wording) -> Vec<Block> {
     if bill.savings().next().is_some() {
         blocks.push(Block::Bullets(sentences(bill.savings().collect())));
     }
-    blocks.push(Block::Paragraph(savings_note(bill)));
+    blocks.push(Block::Paragraph(savings_note(bill, &coverage)));
     let gaps = gaps(bill, &lines);
     if !gaps.is_empty() {
         blocks.extend([Block::Heading("Not checked".to_owned()), Block::Bullets(gaps)]);
@@ -54,29 +65,33 @@ pub fn blocks(bill: Audited<'_>, wording: &Wording) -> Vec<Block> {
     blocks
 }
 
-fn lines(bill: Audited<'_>) -> Vec<Line<'_>> {
+fn lines<'a>(bill: Audited<'a>, coverage: &Coverage) -> Vec<Line<'a>> {
     let index = bill.contract.index();
     let mut by_number: HashMap<&str, Vec<&Finding>> = HashMap::new();
     bill.audit.findings.iter().for_each(|finding| by_number.entry(&finding.service).or_default().push(finding));
     let mut lines = Vec::new();
-    for service in &bill.audit.bill.services {
+    for (service, (_, gap)) in bill.audit.bill.services.iter().zip(&coverage.lines) {
         let line = index.find(&service.number).and_then(|at| bill.contract.lines.get(at));
         let findings = line.and_then(|line| by_number.remove(line.number.as_str())).unwrap_or_default();
         lines.push(Line {
             service,
             terms: line.and_then(|line| Some((line, bill.contract.plan(&line.plan)?))),
             findings,
+            gap: *gap,
         });
     }
     lines
 }
 
-fn savings_note(bill: Audited<'_>) -> String {
+fn savings_note(bill: Audited<'_>, coverage: &Coverage) -> String {
     if bill.audit.cycles < RUN_CYCLES {
         let run = counted(bill.audit.cycles, "bill");
         return format!(
             "Savings show after {RUN_CYCLES} monthly bills in a row. Up to this period there is a run of {run}."
         );
+    }
+    if bill.savings().next().is_none() && !coverage.is_complete() {
+        return "No saving was found, but not every line could be compared with the contract.".to_owned();
     }
     if bill.savings().next().is_none() {
         return format!(
@@ -97,7 +112,9 @@ fn gaps(bill: Audited<'_>, lines: &[Line<'_>]) -> Vec<String> {
     let outside = "This period is outside the contract's term, so no price was compared with it.";
     [
         (!bill.contract.covers(bill.audit.bill.period)).then(|| outside.to_owned()),
-        listed("Lines that the contract does not list", numbers(|line| line.terms.is_none())),
+        listed("Lines that the contract does not list", numbers(|line| line.gap == Some(Gap::NotListed))),
+        listed("Lines whose plan is not in the contract", numbers(|line| line.gap == Some(Gap::UnknownPlan))),
+        listed("Lines with no charge that the contract prices", numbers(|line| line.gap == Some(Gap::NoPrice))),
         listed("Lines whose use was not read in full, so that no saving can show", numbers(|line| line.lacks_use())),
         listed("Charges for which the contract has no price", charges.collect()),
     ]
@@ -129,11 +146,14 @@ impl Line<'_> {
     fn advice(&self) -> String {
         let mut steps: Vec<String> = self.findings.iter().map(|finding| step(finding)).collect();
         steps.dedup();
-        match self.terms {
-            None => "Check that it is yours, and add it to the contract".to_owned(),
-            Some(_) if steps.is_empty() => "Nothing".to_owned(),
-            Some(_) => steps.join(". "),
+        match self.gap {
+            _ if !steps.is_empty() => return steps.join(". "),
+            Some(Gap::NotListed) => "Check that it is yours, and add it to the contract",
+            Some(Gap::UnknownPlan) => "Add its plan to the contract",
+            Some(Gap::OutsideTerm | Gap::NoPrice) => "Check its prices yourself",
+            None => "Nothing",
         }
+        .to_owned()
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Finding, Rule, Term, Usage};
+use countersign_core::bill::Usage;
 use countersign_core::money::round;
 use rust_decimal::Decimal;
 
-use crate::letters::guard::{self, Refusal};
-use crate::letters::{Audited, data, day};
+use super::audited::{Audited, data, day};
+use super::guard::{self, Refusal, Sentence};
+use crate::audit::{Finding, Rule, Term};
 
 /// For a model that rewords. It sees templates only: no figure, name or number of the customer's.
 pub const INSTRUCTIONS: &str = "Reword each sentence for a courteous, firm business letter in English about a telecom \
@@ -49,12 +50,6 @@ const TEMPLATES: [(&str, &str); 8] = [
         "Line {small.line} paid for overage in each of the last {small.cycles}, and cost {small.billed} a month on average. Moving it from {small.plan} to {small.better}, at {small.due}, saves {small.amount} a month.",
     ),
 ];
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sentence {
-    pub name: String,
-    pub text: String,
-}
 
 /// The templates, or a rewording of them that the guard has passed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

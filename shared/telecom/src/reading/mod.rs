@@ -1,36 +1,15 @@
-//! Reads a telecom bill's account, period, phone lines, charges and use from its words.
-//!
-//! Rows are cut into fields (`fields`). One walk down the pages (`walk`) gives each figure to the phone line above
-//! or beside it, and takes its meaning from its label or its column's heading (`table`, `charges`, `usage`).
-//! The bill's own sums then tell an overview from the details, and the subtotal from the rest (`totals`).
+//! All that looks at a bill's page, or knows a carrier's words.
 
-mod charges;
-mod fields;
-mod heading;
-mod lines;
-mod table;
-mod totals;
-mod usage;
-mod walk;
+mod account;
+mod builtin;
+mod figures;
+mod ground;
+mod meaning;
+pub mod period;
+mod witnessed;
 mod words;
 
-use crate::PrintedBill;
-use countersign_core::page::Witness;
-
-/// `None` where the pages show no phone line with a charge. What is returned is as printed, and not yet checked.
-pub fn read(witness: &Witness) -> Option<PrintedBill> {
-    let sheet = fields::Sheet::of(witness)?;
-    let (account, period) = (heading::account(&sheet.rows), heading::period(&sheet));
-    if account.is_none() && period.is_none() {
-        return None;
-    }
-    let (mut lines, loose) = walk::walk(&sheet);
-    totals::drop_overview(&mut lines);
-    if lines.iter().all(|line| line.charges.is_empty()) {
-        return None;
-    }
-    let (subtotal, account_charges) = totals::reconcile(&lines, &loose);
-    let (period_start, period_end) = period.unzip();
-    let services = lines.into_iter().filter_map(lines::Line::printed).collect();
-    Some(PrintedBill { account, period_start, period_end, subtotal, account_charges, services })
-}
+pub use account::account_on_page;
+pub use builtin::propose;
+pub use ground::ground;
+pub use meaning::{recorded, understood};

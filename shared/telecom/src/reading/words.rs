@@ -1,41 +1,58 @@
-//! Words that give a bill its structure. `Label::has` explains the form.
+//! What carriers call things, in English, German, French, Spanish, Italian and Dutch.
+//! `Label::has` explains the form.
 
-pub const LINE: &str = "line|lines|mobile|wireless|cell|cellular|subscriber|msisdn|connection|service number|service no|\
-    *rufnummer|mobilfunk*|mobilnummer|anschluss|ligne|linea|movil|mobiel*";
-pub const NUMBER: &str = "number|no|nr|num|phone|telephone|*nummer|numero|telefono|telephone";
-/// Before a long number, these say that it is no billed line.
-pub const OTHER_NUMBER: &str = "tel|fax|call|calls|called|dial*|contact*|question*|support|help*|care|enquir*|inquir*|\
-    customer*|hotline|toll|account*|acct|invoice|bill|statement|vat|tax|ein|abn|iban|bank|routing|ref|reference|order|\
-    company|registered|imei|sim|iccid|box|kunden*|rechnung*|*konto*|ust*|steuer*|client*|facture|factura|compte|cuenta|\
-    siret|klant*";
-pub const PERSON: &str = "user|name|employee|holder|assigned|owner|department|dept|cost centre|cost center|nutzer|\
-    mitarbeiter|teilnehmer|kostenstelle|utilisateur|nom|usuario|nombre|utente|gebruiker";
-pub const DESCRIPTION: &str = "description|item|items|detail|details|particulars|product|charge type|type|beschreibung|\
-    bezeichnung|leistung*|position|designation|libelle|concepto|descripcion|descrizione|omschrijving";
-pub const AMOUNT: &str = "amount|amt|charge|charges|cost|costs|price|fee|fees|value|net|betrag|preis|kosten|netto*|\
-    montant|prix|ht|importe|precio|importo|bedrag";
-pub const NET: &str = "net|netto*|ht|ex|exc|excl*|before tax";
-pub const GROSS: &str = "gross|brutto*|ttc|inc|incl*";
-pub const RATE: &str = "rate|unit|each|per|einzel*|unitaire|unitario";
-pub const QUANTITY: &str = "qty|quantity|units|menge|anzahl|qte|quantite|cantidad|quantita|aantal";
-pub const DATE: &str = "date|dates|period|from|to|datum|zeitraum|von|bis|periode|periodo|fecha";
-pub const CALL_LIST: &str = "called|dialled|dialed|destination|time|ziel*|uhrzeit|heure|hora";
-pub const MESSAGES: &str = "sms|mms|text|texts|message*|msgs|nachrichten";
-pub const MINUTES: &str = "min|mins|minute*|minut*|mn|h|hr|hrs|hours|std";
+use crate::label::Label;
 
-/// What an earlier bill left, and what is to pay: never one of this period's charges.
-pub const BALANCE: &str = "balance|previous bill|last bill|payment received|payments|payment thank|paid|due|to pay|payable|\
-    saldo|zahlung*|zahlbetrag|zu zahlen|solde|a payer|a pagar|te betalen";
-pub const CARRIED: &str = "carried forward|brought forward|carried over|ubertrag|a reporter|report";
-pub const SUBTOTAL: &str = "subtotal|sub total|zwischensumme|sous total|subtotaal|subtotale|before tax*|total ht|\
-    nettobetrag|summe netto|base imponible";
-pub const SERVICE_CHARGES: &str = "service charges|line charges|net total|total net|net amount|net charges|\
-    current charges|new charges";
-/// A heading with one of these ends the section of a phone line.
-pub const WHOLE_BILL: &str = "account|bill summary|invoice summary|your bill|all lines|kundenkonto|rechnungsubersicht|\
-    compte|cuenta";
-pub const PERIOD: &str = "period|cycle|billing month|bill month|service dates|billing dates|service from|charges for|\
-    bill for|covers|covering|*zeitraum|abrechnungsmonat|periode|periodo|*periode";
-pub const OTHER_PERIOD: &str = "contract|term|next|previous|last|minimum|*laufzeit|engagement";
-pub const FROM: &str = "from|start*|begin*|von|vom|du|desde|dal|van";
-pub const UNTIL: &str = "to|end*|through|until|bis|au|hasta|al|tot";
+pub const ACCOUNT: &str = "account*|acct|acc|a c|ban|customer|client*|contract|kunden*|*konto*|vertrag*|compte|contrat*|\
+    cuenta|conto|klant*";
+pub const TELECOM: &str = "mobil*|wireless|cellular|telecom*|telekom*|roaming|airtime|sim|gb|mb|minutes|minuten|minutos|\
+    minuti|voice|line rental|rufnummer*|forfait|movil*";
+pub const TOTAL: &str = "total*|subtotal*|sum|*summe|gesamt*|totaal|subtotaal|carried forward|brought forward|ubertrag";
+pub const TAX: &str = "tax|taxes|vat|gst|hst|pst|qst|surcharge*|regulatory|government*|universal service|usf|911|levy|\
+    mwst|ust|*steuer|tva|iva|btw|impuesto*";
+pub const USAGE: &str = "usage|used|*verbrauch*|nutzung|genutzt|consomm*|consum*|verbruik*|gebruikt";
+pub const ALLOWANCE: &str = "allowance|included|incl|inclusive|limit|allowed|quota|remaining|left|unused|inklusiv*|rest*|\
+    inclus*|incluid*";
+pub const PART_OF: &str = "of|von|sur|de|di|van";
+pub const DATA: &str = "data|daten*|donnees|datos|dati|internet|volume*";
+pub const VOICE: &str = "voice|talk*|call|calls|min|mins|minute*|minut*|airtime|telefonie|sprach*|gesprach*|appels|voix|\
+    voz|llamadas|voce|chiamate|bellen|belminuten";
+
+pub const PLAN: &str = "plan|tariff|line rental|line access|access charge|access fee|monthly access|\
+    monthly service|*tarif|tarifa|grundgebuhr|grundpreis|basispreis|forfait|abonnement|cuota|canone";
+pub const EXTRA: &str = "pack|package|bundle|add on|addon|bolt on|option|protection|insurance|subscription|\
+    recurring|monthly|per month|*paket|*flat|*versicherung|monatlich*|assurance|mensuel*|bono|seguro|mensual|opzione|\
+    *bundel";
+pub const SOME_EXTRAS: &str = "add|on|ons|addon*|bolt|extra*|feature*|option*|and|monthly|charge*|fee*|services";
+pub const OVERAGE: &str = "overage*|excess|overuse|over allowance|over limit|over plan|over the|over your|data over|\
+    out of bundle|out of plan|out of allowance|outside*|beyond|above allowance|additional data|extra data|add l data|\
+    additional gb|extra gb|additional usage|extra usage|additional min*|extra min*|mehrverbrauch|zusatzvolumen|\
+    zusatzliche daten*|zusatzliches daten*|zusatzdaten*|datenautomatik|uberschreitung|hors forfait|depassement|exceso|\
+    datos adicionales|extra soglia|buiten bundel";
+/// Said outright, so it outranks every other word.
+pub const ONE_OFF: &str = "one time|onetime|one off|once off|non recurring|nonrecurring|einmal*|ponctuel*|unique|\
+    unico|una tantum|eenmalig*|activation|aktivierung*|anschluss*|set up|setup|connection|reconnection|late|day pass|\
+    daily|installment*|instalment*|ratenzahlung";
+/// Use, goods and paperwork, unless the charge is also called an extra.
+pub const OCCASIONAL: &str = "roaming|call|calls|sms|mms|text|texts|message*|messaging|usage|min|mins|minutes|\
+    directory|long distance|purchase*|equipment|handset|device payment|accessor*|sim|replacement|repair|upgrade|\
+    shipping|delivery|deposit|termination|cancellation|change|transfer|porting|admin*|interest|adjustment*|other|misc*|\
+    top up|donation|verbindung*|gesprach*|anruf*|versand*|sonstige*|appel*|frais|autres|llamada*|otros|chiamate|gesprek*";
+pub const PACK: &str = "pack|package|add on|addon|bolt on|*paket|monthly";
+pub const ABROAD: &str = "roaming|international|abroad|ausland*|etranger";
+pub const PART_MONTH: &str = "prorat*|pro rat*|partial*|part month|part of|part period|anteilig*|zeitanteilig*|\
+    prorrat*|proporcional|rateo|naar rato";
+pub const DAYS: &str = "day|days|tag|tage|jours|dias|giorni|dagen";
+pub const EARLIER: &str = "previous|prior|last|earlier|vormonat*|precedent*|anterior|vorige";
+
+impl Label {
+    /// `Plan, excl. VAT` is no tax.
+    pub fn is_tax(&self) -> bool {
+        self.has(TAX) && !self.has("ex|exc|excl*|before|plus|zzgl|ohne|hors|sin")
+    }
+
+    /// A row that sums others. `Total Mobile Protection` is a product.
+    pub fn is_total(&self) -> bool {
+        self.has(TOTAL) && !self.has("protection|insurance|care|security|pack")
+    }
+}

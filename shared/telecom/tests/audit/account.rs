@@ -1,7 +1,7 @@
-use countersign_core::proposal::{Printed, Proposal};
-use countersign_telecom::{PrintedBill, account_key, account_on_page};
+use countersign_core::proposal::{Printed, PrintedBill, Proposal};
+use countersign_telecom::{account_key, account_on_page};
 
-use super::typed_page::witness;
+use crate::steps::witness;
 
 fn billed(page: &str, named: Option<&str>) -> Option<String> {
     let accounts = ["4402-1187", "1001"].map(account_key);

@@ -1,6 +1,6 @@
 use countersign_telecom::{Contract, MAX_LINES};
 
-use super::{CONTRACT, contract};
+use super::cases::{CONTRACT, contract};
 
 fn refusal(terms: &str) -> String {
     Contract::parse(&format!("{CONTRACT}{terms}")).unwrap_err().to_string()

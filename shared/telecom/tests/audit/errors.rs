@@ -1,9 +1,8 @@
 use countersign_telecom::{Audit, Term};
 use rust_decimal::dec;
 
-use super::{audit_of, bill, found};
+use super::cases::{WORK, audit_of, bill, found};
 
-const WORK: &str = r#"plan = "Work 10GB""#;
 const COVERED: &str = "plan = \"Work 10GB\"\naddons = [\"Handset cover\"]";
 const PLAN: (&str, &str) = ("Monthly plan Work 10GB", "40.00");
 

@@ -1,12 +1,13 @@
+use countersign_core::bill::Period;
 use countersign_core::document::Document;
-use countersign_core::proposal::{Origin, Printed, Proposal};
+use countersign_core::proposal::{Origin, Printed, PrintedBill, PrintedService, Proposal};
 use countersign_core::reason::Code;
-use countersign_telecom::{Audit, ContractFacts, Period, PrintedBill, PrintedService, audit};
+use countersign_telecom::{Audit, period};
 use jiff::civil::date;
 use rust_decimal::dec;
 
-use super::typed_page::witness;
-use super::{charge, contract};
+use super::cases::{charge, contract};
+use crate::steps::{audit_page, witness};
 
 const PAGE: &str = "
 Account   4402-1187          Period   Feb 1 - Feb 28, 2026          Issued   Mar 3, 2026
@@ -48,7 +49,7 @@ fn read(origin: Origin, change: impl FnOnce(&mut PrintedBill)) -> Result<Audit, 
     let contract = contract("plan = \"Work 10GB\"\n[[lines]]\nnumber = \"303-555-0141\"\nplan = \"Work 10GB\"");
     let document = Document { total: Some(dec!(101.20)), tax: dec!(9.20), ..Document::default() };
     let proposal = Proposal { origin, bill: Some(bill), ..Proposal::default() };
-    let audited = audit(&proposal, &witness(PAGE), &document, &ContractFacts { contract, earlier: Vec::new() });
+    let audited = audit_page(&proposal, &witness(PAGE), &document, contract);
     audited.map_err(|reasons| reasons.iter().map(|reason| reason.code).collect())
 }
 
@@ -149,16 +150,16 @@ fn a_period_is_read_in_its_usual_spellings() {
         "01-Feb-2026 to 28-Feb-2026",
     ] {
         assert_eq!(
-            Period::find(text, Some(date(2026, 3, 3))).map(|found| found.readings),
+            period::find(text, Some(date(2026, 3, 3))).map(|found| found.readings),
             Some(vec![february]),
             "{text}"
         );
     }
-    assert_eq!(Period::named("February 2026"), Some(february));
-    assert_eq!(Period::readings("Dec 15", "Jan 14, 2026", None)[0].start, date(2025, 12, 15));
+    assert_eq!(period::named("February 2026"), Some(february));
+    assert_eq!(period::readings("Dec 15", "Jan 14, 2026", None)[0].start, date(2025, 12, 15));
     assert_eq!(
-        Period::readings("05/02/2026", "04/03/2026", None),
+        period::readings("05/02/2026", "04/03/2026", None),
         [Period { start: date(2026, 2, 5), end: date(2026, 3, 4) }]
     );
-    assert_eq!(Period::find("303-555-0140", Some(date(2026, 3, 3))), None);
+    assert_eq!(period::find("303-555-0140", Some(date(2026, 3, 3))), None);
 }

@@ -1,9 +1,8 @@
-use countersign_telecom::Bill;
+use countersign_core::bill::Bill;
 
-use super::{bill, found};
+use super::cases::{WORK, bill, found};
 
 const LITE: &str = r#"plan = "Lite""#;
-const WORK: &str = r#"plan = "Work 10GB""#;
 const LARGE: &str = r#"plan = "Work 30GB""#;
 
 /// Three months at `fee`, of which the first has the peak.

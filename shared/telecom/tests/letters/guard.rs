@@ -1,6 +1,6 @@
 use countersign_telecom::letters::{Refusal, Sentence, Wording};
 
-use super::{Case, EVERY_RULE};
+use super::case::{Case, EVERY_RULE};
 
 const FEE: &str = "For line {fee.line} you charged {fee.billed} for {fee.item}, although we agreed on {fee.due}, so that {fee.amount} is owed to us.";
 
@@ -35,6 +35,7 @@ fn no_figure_comes_from_a_model_in_digits_or_in_words() {
         "a third",
         "XL",
         "zwanzig",
+        "since March",
     ] {
         let refused = draft(&format!("{FEE} We also claim {figure}."));
         assert!(matches!(refused, Err(Refusal::OwnFigure { .. })), "{figure}: {refused:?}");

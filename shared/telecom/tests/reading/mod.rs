@@ -1,26 +1,41 @@
 //! Each file in `layouts/` sets the same two or three lines in another carrier's way.
-#![cfg(test)]
 
-#[path = "../audit/typed_page.rs"]
-mod typed_page;
-
+use countersign_core::bill::{Bill, Charge, ReadBill};
 use countersign_core::document::Document;
-use countersign_core::proposal::{Origin, Proposal};
+use countersign_core::page::Witness;
+use countersign_core::proposal::{Origin, PrintedBill, Proposal};
 use countersign_core::reason::{Code, Reason};
-use countersign_telecom::{Bill, Charge, read_bill};
+use countersign_reader::text::survey::Survey;
+use countersign_telecom::{Cycle, ground, propose};
 use jiff::civil::date;
 use rust_decimal::{Decimal, dec};
-use typed_page::witness;
+
+use crate::audit::cases::{WORK, contract};
+use crate::steps::{audit_page, witness};
+
+fn proposed(witness: &Witness) -> Option<PrintedBill> {
+    propose(&Survey::of(witness))
+}
+
+fn read_bill(proposal: &Proposal, witness: &Witness, document: &Document) -> Result<Bill, Vec<Reason>> {
+    let mut unrelated = contract(WORK);
+    unrelated.lines.clear();
+    audit_page(proposal, witness, document, unrelated).map(|audit| audit.bill)
+}
 
 fn checked(page: &str, total: Decimal) -> Result<(String, Bill), Vec<Reason>> {
     let witness = witness(page);
-    let printed = countersign_telecom::reading::read(&witness).expect("a bill");
+    let printed = proposed(&witness).expect("a bill");
     let account = printed.account.clone().unwrap_or_default().text;
     let document = Document { total: Some(total), date: Some(date(2026, 3, 3)), ..Document::default() };
     let proposal = Proposal { bill: Some(printed), ..Proposal::default() };
     let bill = read_bill(&proposal, &witness, &document)?;
     let from_model = read_bill(&Proposal { origin: Origin::Model, ..proposal }, &witness, &document);
-    assert_eq!(from_model.map(|bill| bill.cycle()), Ok(bill.cycle()), "a model that reads the same is believed");
+    assert_eq!(
+        from_model.map(|bill| Cycle::from(&bill)),
+        Ok(Cycle::from(&bill)),
+        "a model that reads the same is believed"
+    );
     Ok((account, bill))
 }
 
@@ -58,10 +73,11 @@ fn check(file: &str) {
 fn check_lost_rows(page: &str, total: Decimal) {
     let cost = |page: &str| {
         let witness = witness(page);
-        let proposal = Proposal { bill: countersign_telecom::reading::read(&witness), ..Proposal::default() };
-        let bill = read_bill(&proposal, &witness, &Document { total: Some(total), ..Document::default() }).ok()?;
-        let charges = bill.services.iter().flat_map(|line| &line.charges).chain(&bill.account_charges);
-        Some(charges.filter(|charge| !charge.is_tax()).map(|charge| charge.amount).sum::<Decimal>())
+        let proposal = Proposal { bill: proposed(&witness), ..Proposal::default() };
+        let document = Document { total: Some(total), ..Document::default() };
+        read_bill(&proposal, &witness, &document).ok()?;
+        let ReadBill::Grounded(read) = ground(&Survey::of(&witness), &proposal, &document)? else { return None };
+        Some(read.net())
     };
     let (rows, whole): (Vec<&str>, _) = (page.lines().collect(), cost(page));
     for lost in 0..rows.len() {
@@ -104,7 +120,7 @@ fn a_sum_that_fails_drops_no_charge() {
 #[test]
 fn an_ordinary_invoice_is_no_bill() {
     let page = "Paper Mill   Tel 303-555-0100\nAccount 77120\nCopy paper   40.00\nTotal   40.00";
-    assert_eq!(countersign_telecom::reading::read(&witness(page)), None);
+    assert_eq!(proposed(&witness(page)), None);
 }
 
 #[test]
@@ -119,4 +135,18 @@ fn five_hundred_lines_are_read_under_repeated_headings() {
     let (_, bill) = checked(&page, dec!(20000)).unwrap();
     assert_eq!(bill.services.len(), 500);
     assert_eq!((bill.services[499].usage.minutes, bill.services[499].charges[0].page), (Some(dec!(499)), 14));
+}
+
+#[test]
+fn a_period_borrows_the_year_of_a_date_whose_order_is_open() {
+    let survey = Survey::of(&witness(
+        "Account 4402-1187   Period Feb 1 - Feb 28\nLine 303-555-0140\nWork plan   40.00\n03/04/2026",
+    ));
+    let proposal = Proposal { bill: propose(&survey), ..Proposal::default() };
+    let start = |possible_dates: [_; 2]| {
+        let document = Document { possible_dates: possible_dates.to_vec(), ..Document::default() };
+        ground(&survey, &proposal, &document)?.period().map(|period| period.start)
+    };
+    assert_eq!(start([date(2026, 3, 4), date(2026, 4, 3)]), Some(date(2026, 2, 1)));
+    assert_eq!(start([date(2026, 3, 11), date(2026, 11, 3)]), None, "either February may be meant");
 }

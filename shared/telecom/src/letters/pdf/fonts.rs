@@ -10,7 +10,9 @@ use skrifa::metrics::{GlyphMetrics, Metrics};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use subsetter::GlyphRemapper;
 
-use super::PdfError;
+#[derive(Debug, thiserror::Error)]
+#[error("the PDF's font could not be embedded: {0}")]
+pub struct PdfError(String);
 
 /// PDF measures glyphs in thousandths of the font's size.
 const EM: f32 = 1000.0;

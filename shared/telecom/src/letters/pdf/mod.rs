@@ -5,6 +5,7 @@ mod fonts;
 mod pages;
 mod table;
 
+pub use fonts::PdfError;
 use pages::{GREY, Pages, Style, WIDTH};
 
 use crate::letters::blocks::Block;
@@ -16,10 +17,6 @@ const FACT_INDENT: f32 = 96.0;
 /// A heading is followed by at least this much on its page.
 const KEPT_WITH_HEADING: f32 = 70.0;
 const SIGNATURE_HEIGHT: f32 = 96.0;
-
-#[derive(Debug, thiserror::Error)]
-#[error("the PDF's font could not be embedded: {0}")]
-pub struct PdfError(String);
 
 pub fn render(blocks: &[Block]) -> Result<Vec<u8>, PdfError> {
     let mut pages = Pages::new()?;

@@ -2,8 +2,7 @@
 
 use pdf_writer::{Content, Finish, Pdf, Rect, Ref, Str, TextStr};
 
-use super::PdfError;
-use super::fonts::{Face, Fonts};
+use super::fonts::{Face, Fonts, PdfError};
 use crate::letters::blocks::plain;
 
 /// A4, with margins that also print on US Letter.
