@@ -1,5 +1,6 @@
 //! The tax rates that applied in a country on a day.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
@@ -7,6 +8,7 @@ use jiff::civil::{Date, date};
 use rust_decimal::Decimal;
 
 use crate::country::Country;
+use crate::money::Currency;
 
 /// The table says nothing about earlier days.
 pub const FIRST_DAY: Date = date(2013, 1, 1);
@@ -23,6 +25,13 @@ pub fn rates(country: Country, date: Date) -> Option<Vec<Decimal>> {
     percents.sort();
     percents.dedup();
     Some(percents)
+}
+
+/// Every percentage above 0 that a country with this currency has had, in rising order.
+pub fn rates_under(currency: Currency) -> Vec<Decimal> {
+    let uses_it = |row: &&Row| row.countries.iter().any(|country| country.currency() == Some(currency));
+    let percents: BTreeSet<Decimal> = TABLE.iter().filter(uses_it).flat_map(|row| &row.percents).copied().collect();
+    percents.into_iter().collect()
 }
 
 struct Row {

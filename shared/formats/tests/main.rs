@@ -1,6 +1,4 @@
 //! One binary for the crate's tests, to keep linking short.
 #![cfg(test)]
 
-mod orders;
-mod rates;
-mod table;
+mod import;

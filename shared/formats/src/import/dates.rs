@@ -4,8 +4,8 @@ use countersign_core::names::fold;
 use jiff::Span;
 use jiff::civil::{Date, date};
 
-use crate::import::ImportError;
-use crate::import::table::{Column, Table};
+use super::error::ImportError;
+use super::table::{Column, Table};
 
 /// How each month's name starts in English, German, French, Spanish, Italian and Dutch.
 const MONTHS: [&str; 12] = [

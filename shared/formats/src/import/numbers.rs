@@ -4,8 +4,8 @@ use countersign_core::money::Currency;
 use countersign_core::typed::{self, NumberError};
 use rust_decimal::Decimal;
 
-use crate::import::ImportError;
-use crate::import::table::{Column, Row, Table};
+use super::error::ImportError;
+use super::table::{Column, Row, Table};
 
 /// Signs that a spreadsheet's currency format adds, and the currencies that each may stand for.
 const SIGNS: [(&str, &str); 5] =
@@ -110,6 +110,10 @@ pub fn refuse_exponent(row: &Row, column: Column) -> Result<(), ImportError> {
         return Err(row.error_in(column, cause));
     }
     Ok(())
+}
+
+pub fn has_currency_sign(text: &str) -> bool {
+    SIGNS.iter().any(|(sign, _)| text.contains(sign))
 }
 
 /// A code, or a sign that only one currency has.

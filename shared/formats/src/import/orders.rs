@@ -7,9 +7,10 @@ use countersign_core::names::same_vendor;
 use countersign_rules::orders::{DeliveryRow, OrderRow, item_key, order_key};
 use rust_decimal::Decimal;
 
-use crate::import::ImportError;
-use crate::import::numbers::{NumberColumn, currency, number_columns, refuse_exponent};
-use crate::import::table::{Column, Names, Row, Table};
+use super::error::ImportError;
+use super::numbers::{NumberColumn, currency, number_columns, refuse_exponent};
+use super::table::{Column, Names, Row, Table};
+use super::tax::{self, TAX, Taxed};
 
 const MAX_NAME_CHARS: usize = 200;
 const MAX_DESCRIPTION_CHARS: usize = 1_000;
@@ -21,17 +22,18 @@ const ITEM: Names = &["item", "item code", "item number", "item no", "sku", "pro
 const DESCRIPTION: Names = &["description", "item description", "item name"];
 const QUANTITY: Names = &["quantity", "qty"];
 const UNIT_PRICE: Names = &["unit_price", "unit cost", "price"];
-const TAX_PERCENT: Names = &["tax_percent", "tax rate", "vat percent", "vat rate", "tax", "vat"];
 const DELIVERY: Names = &["delivery", "delivery number", "delivery no", "delivery note", "goods receipt", "grn"];
 
 /// One row for each order and item, in the file's order.
 pub fn orders(bytes: &[u8]) -> Result<Vec<OrderRow>, ImportError> {
-    let table = Table::read(bytes, &[ORDER, VENDOR, CURRENCY, ITEM, QUANTITY, UNIT_PRICE, TAX_PERCENT])?;
+    let table = Table::read(bytes, &[ORDER, VENDOR, CURRENCY, ITEM, QUANTITY, UNIT_PRICE, TAX])?;
     let columns = OrderColumns::of(&table)?;
+    let taxed: Vec<Taxed> = table.rows.iter().map(|row| columns.taxed(row)).collect::<Result<_, _>>()?;
+    let percents = tax::percents(&table, &[columns.quantity.column, columns.unit_price.column], &taxed)?;
     let mut firsts: BTreeMap<String, (u64, OrderRow)> = BTreeMap::new();
     let mut lines = Lines::new(columns.quantity.column);
-    for row in &table.rows {
-        let line = columns.read(row)?;
+    for (taxed, tax_percent) in taxed.iter().zip(percents) {
+        let (row, line) = (taxed.row, columns.read(taxed, tax_percent)?);
         let (number, first) = firsts.entry(order_key(&line.order)).or_insert_with(|| (row.number, line.clone()));
         if !same_vendor(&first.vendor, &line.vendor) || first.currency != line.currency {
             return Err(row.error(format!("row {number} gives order {} another vendor or currency", line.order)));
@@ -55,7 +57,7 @@ pub fn deliveries(bytes: &[u8]) -> Result<Vec<DeliveryRow>, ImportError> {
     let table = Table::read(bytes, &[DELIVERY, ORDER, ITEM, QUANTITY])?;
     let (delivery, order, item) = (table.required(DELIVERY)?, table.required(ORDER)?, table.required(ITEM)?);
     let description = table.column(DESCRIPTION)?;
-    let [quantity] = numbers(&table, [QUANTITY])?;
+    let [quantity] = numbers(&table, [QUANTITY], &[])?;
     let mut lines = Lines::new(quantity.column);
     for row in &table.rows {
         let line = DeliveryRow {
@@ -80,12 +82,11 @@ struct OrderColumns<'a> {
     description: Option<Column<'a>>,
     quantity: NumberColumn<'a>,
     unit_price: NumberColumn<'a>,
-    tax_percent: NumberColumn<'a>,
 }
 
 impl<'a> OrderColumns<'a> {
     fn of(table: &'a Table) -> Result<Self, ImportError> {
-        let [quantity, unit_price, tax_percent] = numbers(table, [QUANTITY, UNIT_PRICE, TAX_PERCENT])?;
+        let [quantity, unit_price] = numbers(table, [QUANTITY, UNIT_PRICE], &tax::columns(table))?;
         Ok(Self {
             order: table.required(ORDER)?,
             vendor: table.required(VENDOR)?,
@@ -94,11 +95,10 @@ impl<'a> OrderColumns<'a> {
             description: table.column(DESCRIPTION)?,
             quantity,
             unit_price,
-            tax_percent,
         })
     }
 
-    fn read(&self, row: &Row) -> Result<OrderRow, ImportError> {
+    fn taxed(&self, row: &'a Row) -> Result<Taxed<'a>, ImportError> {
         let currency = currency(row, self.currency)?;
         let (quantity, unit_price) = (self.quantity.number(row)?, self.unit_price.price(row, currency)?);
         if quantity < Decimal::ZERO || unit_price < Decimal::ZERO {
@@ -107,6 +107,11 @@ impl<'a> OrderColumns<'a> {
         if quantity.saturating_mul(unit_price) > MAX_NUMBER {
             return Err(row.error(format!("quantity x price is more than {MAX_NUMBER}")));
         }
+        Ok(Taxed { row, currency, quantity, unit_price })
+    }
+
+    fn read(&self, taxed: &Taxed, tax_percent: Decimal) -> Result<OrderRow, ImportError> {
+        let Taxed { row, currency, quantity, unit_price } = *taxed;
         let description = self.description.map(|column| words(row, column, MAX_DESCRIPTION_CHARS)).transpose()?;
         Ok(OrderRow {
             order: name(row, self.order)?,
@@ -116,14 +121,19 @@ impl<'a> OrderColumns<'a> {
             description: description.unwrap_or_default(),
             quantity,
             unit_price,
-            tax_percent: self.tax_percent.percent(row)?,
+            tax_percent,
         })
     }
 }
 
-fn numbers<const N: usize>(table: &Table, names: [Names; N]) -> Result<[NumberColumn<'_>; N], ImportError> {
+/// The `others` help only to show the notation.
+fn numbers<'a, const N: usize>(
+    table: &'a Table,
+    names: [Names; N],
+    others: &[Column<'a>],
+) -> Result<[NumberColumn<'a>; N], ImportError> {
     let columns: Vec<Column> = names.into_iter().map(|names| table.required(names)).collect::<Result<_, _>>()?;
-    number_columns(table, &columns).try_into().map_err(|_| ImportError::Empty)
+    number_columns(table, &[&columns, others].concat()).first_chunk().copied().ok_or(ImportError::Empty)
 }
 
 /// A service often has no code, and goes by its description.

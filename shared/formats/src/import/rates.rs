@@ -6,10 +6,10 @@ use countersign_core::exchange::{BASE, Rates};
 use countersign_core::money::Currency;
 use rust_decimal::Decimal;
 
-use crate::import::ImportError;
-use crate::import::dates::dates;
-use crate::import::numbers::{NumberColumn, number_columns};
-use crate::import::table::{Column, Names, Row, Table};
+use super::dates::dates;
+use super::error::ImportError;
+use super::numbers::{NumberColumn, number_columns};
+use super::table::{Column, Names, Row, Table};
 
 const DATE: Names = &["Date", "day", "Datum"];
 const NOT_QUOTED: [&str; 6] = ["", "N/A", "#N/A", "NA", "null", "-"];

@@ -3,7 +3,8 @@
 use countersign_core::names::fold;
 use csv::StringRecord;
 
-use crate::import::ImportError;
+use super::error::ImportError;
+use super::text::text;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// A title and notes above the header may take this many rows.
@@ -36,7 +37,7 @@ pub struct Column<'a> {
 impl Table {
     /// The header is the row that names the most of the `required` columns.
     pub fn read(bytes: &[u8], required: &[Names]) -> Result<Self, ImportError> {
-        let text = crate::import::text(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
+        let text = text(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
         let (separator, skipped) = find_header(&text, required)?;
         let mut all = rows(&text, separator).skip(skipped);
         let header = all.next().ok_or(ImportError::Empty)?;

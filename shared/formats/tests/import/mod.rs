@@ -1,0 +1,4 @@
+mod orders;
+mod rates;
+mod table;
+mod tax;
