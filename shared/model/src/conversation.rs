@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::limits::{
@@ -34,7 +35,8 @@ pub struct Conversation<'a> {
     /// What the next request will hold, as far as we know.
     context_tokens: u64,
     repairs: usize,
-    retries: u32,
+    /// One for each retry that is left, in the whole conversation.
+    waits: ExponentialBackoff,
 }
 
 impl<'a> Conversation<'a> {
@@ -44,7 +46,9 @@ impl<'a> Conversation<'a> {
         let context_tokens = tokens_in(chat.instructions.len() + chat.question.len() + schema_bytes)
             + chat.images.len() as u64 * TOKENS_PER_IMAGE;
         let trace = Trace { model: model.name.to_string(), prompt_version, ..Trace::default() };
-        Self { model, chat, tools, deadline, trace, open: None, context_tokens, repairs: 0, retries: 0 }
+        let waits = ExponentialBuilder::new().with_min_delay(FIRST_BACKOFF).with_max_times(MAX_OUTAGE_RETRIES);
+        let waits = waits.with_jitter().build();
+        Self { model, chat, tools, deadline, trace, open: None, context_tokens, repairs: 0, waits }
     }
 
     /// The model's next calls, of which at most one would end the conversation.
@@ -207,15 +211,13 @@ impl<'a> Conversation<'a> {
     }
 
     async fn wait_out(&mut self, message: String, retry_after: Option<Duration>) -> Result<(), End> {
-        let backoff = (FIRST_BACKOFF * 2u32.pow(self.retries)).mul_f32(1.0 + fastrand::f32());
-        let wait = retry_after.unwrap_or(backoff);
         let is_last_request = self.trace.steps.len() + 1 >= MAX_REQUESTS;
-        let is_too_long = wait > MAX_RETRY_WAIT || Instant::now() + wait >= self.deadline;
-        if self.retries >= MAX_OUTAGE_RETRIES || is_last_request || is_too_long {
+        let fits = |wait: &Duration| *wait <= MAX_RETRY_WAIT && Instant::now() + *wait < self.deadline;
+        let wait = self.waits.next().map(|backoff| retry_after.unwrap_or(backoff));
+        let Some(wait) = wait.filter(|wait| fits(wait) && !is_last_request) else {
             return Err(End::Outage { message, retry_after });
-        }
+        };
         tracing::debug!(model = %self.model.name, ?wait, outage = message, "trying again");
-        self.retries += 1;
         sleep(wait).await;
         Ok(())
     }

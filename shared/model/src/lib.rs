@@ -7,6 +7,7 @@ mod limits;
 mod name;
 mod provider;
 mod read;
+mod secret;
 mod tool;
 
 use std::fmt;

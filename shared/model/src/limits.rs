@@ -15,7 +15,7 @@ pub const MAX_QUOTES: usize = 4;
 /// Input and output of a whole conversation.
 pub const MAX_TOKENS: u64 = 200_000;
 
-pub const MAX_OUTAGE_RETRIES: u32 = 2;
+pub const MAX_OUTAGE_RETRIES: usize = 2;
 pub const FIRST_BACKOFF: Duration = Duration::from_millis(250);
 /// A longer `Retry-After` is left to the caller, who may have a fallback or a queue.
 pub const MAX_RETRY_WAIT: Duration = Duration::from_secs(5);

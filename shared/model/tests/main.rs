@@ -7,24 +7,22 @@ mod bounds;
 mod outages;
 mod reading;
 mod schemas;
-mod server;
 mod wire;
 
 use std::time::Duration;
 
 use async_trait::async_trait;
-use aws_sdk_bedrockruntime::config::{BehaviorVersion, Credentials, Region};
 use countersign_core::exchange::{BASE, Rate};
 use countersign_core::money::Currency;
 use countersign_core::proposal::{Proposal, Reading};
 use countersign_model::{ExchangeRates, Model, ModelError, Read, Request};
+use countersign_net::aws::fixed_config;
+use countersign_testing::server::{self, Act, Server};
 use image::RgbImage;
 use jiff::civil::Date;
 use rust_decimal::dec;
 use serde_json::{Value, json};
 use tokio::time::Instant;
-
-use server::{Act, Server};
 
 const KEY: &str = "sk-test/0123456789abcdef";
 
@@ -41,14 +39,7 @@ fn scripted(provider: Provider, script: impl Into<Vec<Act>>) -> (Model, Server) 
     let server = Server::start(script);
     let model = match provider {
         Provider::OpenAi => Model::openai("m", &format!("{}/v1", server.url), Some(KEY)),
-        Provider::Bedrock => {
-            let config = aws_sdk_bedrockruntime::Config::builder()
-                .behavior_version(BehaviorVersion::latest())
-                .region(Region::new("eu-west-1"))
-                .credentials_provider(Credentials::new("test", "test", None, None, "test"))
-                .endpoint_url(&server.url);
-            Model::bedrock("m", config.build())
-        }
+        Provider::Bedrock => Model::bedrock("m", &fixed_config(&server.url, "eu-west-1", "test", "test")),
     };
     (model.unwrap(), server)
 }

@@ -133,8 +133,10 @@ async fn a_session_token_in_a_signature_error_goes_no_further() {
 
 #[tokio::test]
 async fn an_endless_reply_is_not_taken_in() {
-    let (model, _server) = scripted(Provider::OpenAi, [Act::Prose("x".repeat(1_100_000))]);
-    assert!(try_read(&model).await.unwrap_err().to_string().contains("longer than"));
+    for provider in PROVIDERS {
+        let (model, _server) = scripted(provider, [Act::Prose("x".repeat(1_100_000))]);
+        assert!(try_read(&model).await.unwrap_err().to_string().contains("longer than"));
+    }
 }
 
 #[test]

@@ -39,6 +39,15 @@ async fn a_converse_request_has_the_documented_shape() {
 }
 
 #[tokio::test]
+async fn a_bedrock_model_may_be_named_by_its_arn() {
+    let server = Server::start([submit()]);
+    let arn = "arn:aws:bedrock:eu-west-1:111122223333:inference-profile/eu.acme.reader-v1:0";
+    read(&Model::bedrock(arn, &fixed_config(&server.url, "eu-west-1", "test", "test")).unwrap()).await;
+    let encoded = "arn%3Aaws%3Abedrock%3Aeu-west-1%3A111122223333%3Ainference-profile%2Feu.acme.reader-v1%3A0";
+    assert_eq!(server.requests()[0].path, format!("/model/{encoded}/converse"));
+}
+
+#[tokio::test]
 async fn the_base_url_may_be_typed_in_any_usual_way() {
     let server = Server::start([submit()]);
     for ending in ["/v1", "/v1/", "/v1/chat/completions"] {

@@ -6,6 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use countersign_net::http_client;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sha2::{Digest, Sha256};
 
@@ -107,11 +108,7 @@ impl ModelFile {
     }
 
     async fn fetch(&self, hub_url: &str) -> Result<Vec<u8>, Failure> {
-        let client = reqwest::Client::builder()
-            .user_agent(concat!("countersign/", env!("CARGO_PKG_VERSION")))
-            .connect_timeout(CONNECT_TIMEOUT)
-            .read_timeout(SILENCE_TIMEOUT)
-            .build()?;
+        let client = http_client().connect_timeout(CONNECT_TIMEOUT).read_timeout(SILENCE_TIMEOUT).build()?;
         let mut response = client.get(self.url(hub_url)).send().await?.error_for_status()?;
         let progress = ProgressBar::new(self.bytes as u64)
             .with_style(ProgressStyle::with_template("Downloading {msg} {wide_bar} {bytes}/{total_bytes}")?)

@@ -93,28 +93,34 @@ impl Files {
                     Err(error) => Err(StoreError::unavailable(action(), error)),
                 }
             }
-            Self::Folder(folder) => match tokio::fs::read(folder.join(name)).await {
-                Ok(bytes) => Ok(Some(bytes)),
-                Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-                Err(error) => Err(StoreError::unavailable(action(), error)),
-            },
+            Self::Folder(folder) => found(tokio::fs::read(folder.join(name)).await)
+                .map_err(|error| StoreError::unavailable(action(), error)),
         }
     }
 
-    pub async fn exists(&self, name: &str) -> Result<bool, StoreError> {
+    /// In bytes. `None` where there is no such file.
+    pub async fn size(&self, name: &str) -> Result<Option<u64>, StoreError> {
         let action = || format!("look for {name}");
         match self {
             Self::Bucket { client, name: bucket } => {
                 match client.head_object().bucket(bucket).key(name).send().boxed().await {
-                    Ok(_) => Ok(true),
-                    Err(error) if error.as_service_error().is_some_and(|error| error.is_not_found()) => Ok(false),
+                    Ok(object) => Ok(Some(object.content_length.unwrap_or_default().unsigned_abs())),
+                    Err(error) if error.as_service_error().is_some_and(|error| error.is_not_found()) => Ok(None),
                     Err(error) => Err(StoreError::unavailable(action(), error)),
                 }
             }
             Self::Folder(folder) => {
-                tokio::fs::try_exists(folder.join(name)).await.map_err(|error| StoreError::unavailable(action(), error))
+                let metadata = found(tokio::fs::metadata(folder.join(name)).await);
+                Ok(metadata.map_err(|error| StoreError::unavailable(action(), error))?.map(|file| file.len()))
             }
         }
+    }
+}
+
+fn found<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
     }
 }
 

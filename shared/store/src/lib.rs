@@ -6,13 +6,9 @@
 pub mod embedded;
 mod error;
 mod files;
-pub mod inbox;
 mod item;
 mod lease;
-pub mod presigned;
-pub mod queue;
 mod records;
-pub mod stack;
 mod transaction;
 
 use aws_sdk_dynamodb::Client;

@@ -52,6 +52,11 @@ impl Fault {
         Self::Outage { message: clip(message), retry_after: None }
     }
 
+    /// Without the address, which may hold a password.
+    pub fn unreachable(error: reqwest::Error) -> Self {
+        Self::outage(&causes(&error.without_url()))
+    }
+
     pub fn from_status(status: u16, explanation: &str, retry_after: Option<&str>) -> Self {
         let message = clip(&format!("HTTP {status} {explanation}"));
         match status {

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use super::{Chat, Content, Reply, Said, Turn, Usage};
+use super::chat::{Chat, Content, Reply, Said, Turn, Usage};
 use crate::tool::{Call, Tool};
 
 /// With `held_to`, the server gets no tools and must answer with that tool's arguments.

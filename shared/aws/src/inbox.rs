@@ -1,16 +1,17 @@
 //! The bucket's `inbox/`, where files are dropped, and the notifications that S3 sends about it.
 
+use aws_lambda_events::s3::{S3Event, S3EventRecord, S3Object};
 use aws_sdk_s3::Client;
 use aws_sdk_s3::error::ProvideErrorMetadata;
 use aws_sdk_s3::operation::get_object::GetObjectOutput;
 use countersign_core::ids::{IdError, TenantId};
+use countersign_store::{Files, Source, StoreError};
+use futures::FutureExt;
 use futures::stream::{self, BoxStream, StreamExt, TryStreamExt};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-
-use crate::{Files, Source, StoreError};
 
 pub(crate) const FOLDER: &str = "inbox/";
 /// Owns the files that lie in no tenant's folder.
@@ -23,61 +24,41 @@ pub struct Dropped {
     pub version: Option<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Notification {
-    Objects {
-        #[serde(rename = "Records")]
-        records: Vec<NotifiedRecord>,
-    },
-    /// S3 sends one `s3:TestEvent` when a notification is set up.
-    Test {
-        #[serde(rename = "Event")]
-        _name: String,
-    },
-}
-
-#[derive(Deserialize)]
-struct NotifiedRecord {
-    s3: NotifiedEntity,
-}
-
-#[derive(Deserialize)]
-struct NotifiedEntity {
-    object: NotifiedObject,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct NotifiedObject {
-    key: String,
-    version_id: Option<String>,
-}
-
 impl Dropped {
     /// The objects in the inbox that a message from S3 names.
     pub fn named_in(message: &str) -> Result<Vec<Self>, StoreError> {
-        let notification = serde_json::from_str(message);
-        let records = match notification.map_err(|_| StoreError::damaged("message", "it is no S3 notification"))? {
-            Notification::Objects { records } => records,
-            Notification::Test { .. } => Vec::new(),
-        };
-        let dropped = records.into_iter().map(|NotifiedRecord { s3: NotifiedEntity { object } }| {
-            let key = percent_decode_str(&object.key.replace('+', " ")).decode_utf8_lossy().into();
-            Self { key, version: object.version_id }
-        });
-        Ok(dropped.filter(|dropped| dropped.key.starts_with(FOLDER) && dropped.key != FOLDER).collect())
+        let objects = objects_in(message).ok_or_else(|| StoreError::damaged("message", "it is no S3 notification"))?;
+        Ok(objects.into_iter().filter(|dropped| dropped.key.starts_with(FOLDER) && dropped.key != FOLDER).collect())
     }
 
     /// A message that names this object as S3's own would.
     pub fn notification(&self) -> String {
-        json!({"Records": [{"s3": {"object": {"key": encoded(&self.key), "versionId": self.version}}}]}).to_string()
+        let (mut event, mut record) = (S3Event::default(), S3EventRecord::default());
+        record.s3.object.key = Some(encoded(&self.key));
+        record.s3.object.version_id.clone_from(&self.version);
+        event.records.push(record);
+        json!(event).to_string()
     }
 
     pub fn tenant(&self) -> Result<TenantId, IdError> {
         let path = self.key.strip_prefix(FOLDER).unwrap_or(&self.key);
         path.split_once('/').map_or(DEFAULT_TENANT, |(folder, _)| folder).parse()
     }
+}
+
+/// Reads only each record's object, so a message that lacks the other fields of an `S3Event` is not lost.
+fn objects_in(message: &str) -> Option<Vec<Dropped>> {
+    let message: Value = serde_json::from_str(message).ok()?;
+    // S3 sends one when a notification is set up.
+    if message["Event"] == "s3:TestEvent" {
+        return Some(Vec::new());
+    }
+    let dropped = |record: &Value| {
+        let object = S3Object::deserialize(&record["s3"]["object"]).ok()?;
+        let key = percent_decode_str(&object.key?.replace('+', " ")).decode_utf8_lossy().into();
+        Some(Dropped { key, version: object.version_id })
+    };
+    message["Records"].as_array()?.iter().map(dropped).collect()
 }
 
 /// An object whose body is still to be read.
@@ -117,7 +98,7 @@ impl Inbox {
     /// overwritten or deleted is still there.
     pub async fn open(&self, dropped: &Dropped) -> Result<Option<Opened>, StoreError> {
         let get = self.client.get_object().bucket(&self.bucket).key(&dropped.key);
-        let object = match get.set_version_id(dropped.version.clone()).send().await {
+        let object = match get.set_version_id(dropped.version.clone()).send().boxed().await {
             Ok(object) => object,
             Err(error) if matches!(error.code(), Some("NoSuchKey" | "NoSuchVersion")) => return Ok(None),
             Err(error) => return Err(StoreError::unavailable("open a file in the inbox", error)),
@@ -140,7 +121,7 @@ impl Inbox {
     /// Whether someone has deleted or moved the file since it was dropped.
     pub async fn is_withdrawn(&self, dropped: &Dropped) -> Result<bool, StoreError> {
         let files = Files::Bucket { client: self.client.clone(), name: self.bucket.clone() };
-        Ok(!files.exists(&dropped.key).await?)
+        Ok(files.size(&dropped.key).await?.is_none())
     }
 
     /// Every version of every object, decided or not.
@@ -148,7 +129,7 @@ impl Inbox {
         let pages = stream::try_unfold(Some((None, None)), move |markers| async move {
             let Some((key, version)) = markers else { return Ok::<_, StoreError>(None) };
             let list = self.client.list_object_versions().bucket(&self.bucket).prefix(FOLDER);
-            let page = list.set_key_marker(key).set_version_id_marker(version).send().await;
+            let page = list.set_key_marker(key).set_version_id_marker(version).send().boxed().await;
             let page = page.map_err(|error| StoreError::unavailable("list the inbox", error))?;
             let next = (page.is_truncated == Some(true)).then_some((page.next_key_marker, page.next_version_id_marker));
             let objects = page.versions.into_iter().flatten();

@@ -1,9 +1,10 @@
 //! A deployed stack: its table and its bucket.
 
-use aws_config::SdkConfig;
+use countersign_net::aws::SdkConfig;
+use countersign_store::{Files, Store, StoreError};
 
 use crate::inbox::Inbox;
-use crate::{Files, Store, StoreError};
+use crate::outputs::outputs;
 
 /// The resources of `template.yaml`, by name.
 #[derive(Clone, Debug)]
@@ -42,18 +43,4 @@ impl Stack {
 /// A setting that the template gives a function.
 pub fn variable(name: &str) -> Result<String, StoreError> {
     std::env::var(name).map_err(|error| StoreError::unavailable(format!("read {name}"), error))
-}
-
-async fn outputs<const N: usize>(config: &SdkConfig, name: &str, keys: [&str; N]) -> Result<[String; N], StoreError> {
-    let action = || format!("find the stack {name}");
-    let described = aws_sdk_cloudformation::Client::new(config).describe_stacks().stack_name(name).send().await;
-    let described = described.map_err(|error| StoreError::unavailable(action(), error))?;
-    let mut values = [const { String::new() }; N];
-    for (value, key) in values.iter_mut().zip(keys) {
-        let mut outputs = described.stacks().iter().flat_map(|stack| stack.outputs());
-        let found = outputs.find(|output| output.output_key() == Some(key)).and_then(|output| output.output_value());
-        let cause = format!("it has no output {key}, so it is not a Countersign stack");
-        *value = found.map(str::to_owned).ok_or(StoreError::Unavailable { action: action(), cause })?;
-    }
-    Ok(values)
 }

@@ -6,12 +6,14 @@ use std::time::Duration;
 use aws_sdk_s3::Client;
 use aws_sdk_s3::operation::put_object::builders::PutObjectFluentBuilder;
 use aws_sdk_s3::presigning::PresigningConfig;
-use aws_smithy_types::base64;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use countersign_core::ids::{DocumentId, TenantId};
+use countersign_store::{Files, StoreError};
+use futures::FutureExt;
 use serde::Serialize;
 
 use crate::inbox::FOLDER;
-use crate::{Files, StoreError};
 
 /// No browser shows or runs a file of this type.
 pub const DOWNLOAD_TYPE: &str = "application/octet-stream";
@@ -34,6 +36,12 @@ pub struct Incoming<'a> {
     pub id: &'a DocumentId,
     pub file_name: &'a str,
     pub note: Option<&'a str>,
+}
+
+impl Incoming<'_> {
+    fn key(&self) -> String {
+        format!("{FOLDER}{}/{}/{}", self.tenant, self.id, key_segment(self.file_name))
+    }
 }
 
 /// Where to PUT a file, and the headers that the signature covers.
@@ -65,28 +73,40 @@ impl Bucket {
     pub async fn download_url(&self, name: &str, disposition: &str) -> Result<String, StoreError> {
         let get = self.client.get_object().bucket(&self.name).key(name);
         let get = get.response_content_type(DOWNLOAD_TYPE).response_content_disposition(disposition);
-        let signed = get.presigned(term()?).await;
+        let signed = get.presigned(term()?).boxed().await;
         Ok(signed.map_err(|error| StoreError::unavailable("presign a download", error))?.uri().to_owned())
     }
 
     /// S3 takes only a file of this size and hash.
     pub async fn upload_ticket(&self, file: Incoming<'_>, bytes: u64, sha256: &[u8; 32]) -> Result<Ticket, StoreError> {
-        let put = self.put(file).content_length(bytes.cast_signed()).checksum_sha256(base64::encode(sha256));
-        let signed =
-            put.presigned(term()?).await.map_err(|error| StoreError::unavailable("presign an upload", error))?;
+        let put = self.put(file).content_length(bytes.cast_signed()).checksum_sha256(STANDARD.encode(sha256));
+        let signed = put
+            .presigned(term()?)
+            .boxed()
+            .await
+            .map_err(|error| StoreError::unavailable("presign an upload", error))?;
         let headers = signed.headers().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
         Ok(Ticket { url: signed.uri().to_owned(), headers })
     }
 
     pub async fn put_incoming(&self, file: Incoming<'_>, bytes: Vec<u8>) -> Result<(), StoreError> {
-        let put = self.put(file).body(bytes.into()).send().await;
+        let put = self.put(file).body(bytes.into()).send().boxed().await;
         put.map(drop).map_err(|error| StoreError::unavailable("write to the inbox", error))
     }
 
-    fn put(&self, Incoming { tenant, id, file_name, note }: Incoming<'_>) -> PutObjectFluentBuilder {
-        let key = format!("{FOLDER}{tenant}/{id}/{}", key_segment(file_name));
-        let metadata = note.map(|note| [("note".to_owned(), header_text(note))].into());
-        self.client.put_object().bucket(&self.name).key(key).set_metadata(metadata)
+    /// Whether this file lies in the inbox, under this name. It asks for a listing, so that the caller needs no
+    /// right to read the inbox.
+    pub async fn holds(&self, file: Incoming<'_>) -> Result<bool, StoreError> {
+        let key = file.key();
+        // Of the keys that start with this one, it is itself the first.
+        let listed = self.client.list_objects_v2().bucket(&self.name).prefix(&key).max_keys(1).send().boxed().await;
+        let listed = listed.map_err(|error| StoreError::unavailable("look into the inbox", error))?;
+        Ok(listed.contents().iter().any(|object| object.key() == Some(&key)))
+    }
+
+    fn put(&self, file: Incoming<'_>) -> PutObjectFluentBuilder {
+        let metadata = file.note.map(|note| [("note".to_owned(), header_text(note))].into());
+        self.client.put_object().bucket(&self.name).key(file.key()).set_metadata(metadata)
     }
 }
 
@@ -108,7 +128,7 @@ fn header_text(text: &str) -> String {
     let (mut words, mut rest) = (Vec::new(), text);
     while !rest.is_empty() {
         let (word, after) = rest.split_at(rest.floor_char_boundary(BYTES_PER_ENCODED_WORD));
-        words.push(format!("=?UTF-8?B?{}?=", base64::encode(word)));
+        words.push(format!("=?UTF-8?B?{}?=", STANDARD.encode(word)));
         rest = after;
     }
     words.join(" ")

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use aws_config::SdkConfig;
 use aws_sdk_sqs::Client;
 use aws_sdk_sqs::types::QueueAttributeName;
+use countersign_net::aws::SdkConfig;
+use countersign_store::StoreError;
+use futures::FutureExt;
 
-use crate::StoreError;
 use crate::stack::variable;
 
 /// The most that SQS gives in one answer.
@@ -34,7 +35,8 @@ impl Queue {
     /// tenant's missing policy holds up nobody else.
     pub async fn backlog(&self) -> Result<u64, StoreError> {
         let name = QueueAttributeName::ApproximateNumberOfMessages;
-        let answer = self.client.get_queue_attributes().queue_url(&self.url).attribute_names(name.clone()).send().await;
+        let answer =
+            self.client.get_queue_attributes().queue_url(&self.url).attribute_names(name.clone()).send().boxed().await;
         let answer = answer.map_err(|error| StoreError::unavailable("measure the queue", error))?;
         let count = answer.attributes().and_then(|attributes| attributes.get(&name)?.parse().ok());
         count.ok_or_else(|| StoreError::damaged("queue", "it has no length"))
@@ -42,14 +44,14 @@ impl Queue {
 
     pub async fn send(&self, message: String) -> Result<(), StoreError> {
         let send = self.client.send_message().queue_url(&self.url).message_body(message);
-        send.send().await.map(drop).map_err(|error| StoreError::unavailable("send to the queue", error))
+        send.send().boxed().await.map(drop).map_err(|error| StoreError::unavailable("send to the queue", error))
     }
 
     /// Has a message that was received come back after `wait`.
     pub async fn put_off(&self, receipt: &str, wait: Duration) -> Result<(), StoreError> {
         let seconds = i32::try_from(wait.as_secs()).unwrap_or(i32::MAX);
         let change = self.client.change_message_visibility().queue_url(&self.url).receipt_handle(receipt);
-        let changed = change.visibility_timeout(seconds).send().await;
+        let changed = change.visibility_timeout(seconds).send().boxed().await;
         changed.map(drop).map_err(|error| StoreError::unavailable("put a message off", error))
     }
 
@@ -61,13 +63,14 @@ impl Queue {
             let receive = (self.client.receive_message().queue_url(&self.url))
                 .max_number_of_messages(MESSAGES_PER_RECEIVE)
                 .wait_time_seconds(RECEIVE_WAIT_SECONDS);
-            let received = receive.send().await.map_err(|error| StoreError::unavailable("read the queue", error))?;
+            let received =
+                receive.send().boxed().await.map_err(|error| StoreError::unavailable("read the queue", error))?;
             let Some(messages) = received.messages.filter(|messages| !messages.is_empty()) else { return Ok(moved) };
             for message in messages {
                 other.send(message.body.unwrap_or_default()).await?;
                 let delete =
                     self.client.delete_message().queue_url(&self.url).set_receipt_handle(message.receipt_handle);
-                delete.send().await.map_err(|error| StoreError::unavailable("delete from the queue", error))?;
+                delete.send().boxed().await.map_err(|error| StoreError::unavailable("delete from the queue", error))?;
                 moved += 1;
             }
         }

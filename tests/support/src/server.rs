@@ -1,4 +1,4 @@
-//! A model server on loopback that plays a script, in the dialect of whichever provider is asked.
+//! A server on loopback that plays a script. As a model, it speaks the dialect of whichever provider is asked.
 
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
@@ -62,8 +62,11 @@ impl Act {
 #[derive(Clone)]
 pub struct Seen {
     pub path: String,
+    pub query: String,
     pub headers: HeaderMap,
+    /// Null where it is no JSON.
     pub body: Value,
+    pub text: String,
 }
 
 impl Seen {
@@ -131,10 +134,11 @@ impl Drop for OnDrop {
     }
 }
 
-async fn play(State(stage): State<Arc<Stage>>, uri: Uri, headers: HeaderMap, body: String) -> Response {
+async fn play(State(stage): State<Arc<Stage>>, uri: Uri, headers: HeaderMap, text: String) -> Response {
     let act = {
         let mut seen = stage.seen.lock().unwrap();
-        seen.push(Seen { path: uri.path().to_owned(), headers, body: serde_json::from_str(&body).unwrap() });
+        let (path, query) = (uri.path().to_owned(), uri.query().unwrap_or_default().to_owned());
+        seen.push(Seen { path, query, headers, body: serde_json::from_str(&text).unwrap_or_default(), text });
         stage.script[seen.len().min(stage.script.len()) - 1].clone()
     };
     let (tokens, act) = match act {
