@@ -65,8 +65,17 @@ pub struct Meaning {
     pub is_part: bool,
     /// The dates that it names.
     pub days: Option<Period>,
-    /// Each with its place among the description's words, since a contract may use those words in a plan's name.
-    pub marks: Vec<(Sense, Range<usize>)>,
+    pub marks: Vec<Mark>,
+}
+
+/// A phrase with its place among a description's words, since a contract may use those words in a plan's name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    pub sense: Sense,
+    pub words: Range<usize>,
+    /// It counts only if these words within it are such a name, as in `Extra Lite data`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub around: Option<Range<usize>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use countersign_core::bill::{Charge, GroundedBill, MONTH_DAYS, Meaning, Period, Sense};
+use countersign_core::bill::{Charge, GroundedBill, MONTH_DAYS, Mark, Meaning, Period, Sense};
 use rust_decimal::Decimal;
 
 use crate::contract::{Addon, Contract};
@@ -39,8 +39,11 @@ impl<'a> Words<'a> {
     }
 
     fn places(&self, sense: Sense) -> impl Iterator<Item = &Range<usize>> {
-        let places = self.meaning.marks.iter().filter(move |(own, _)| *own == sense).map(|(_, words)| words);
-        places.filter(|words| words.end <= self.name.start || self.name.end <= words.start)
+        let counts = |mark: &&Mark| match &mark.around {
+            Some(around) => *around == self.name,
+            None => mark.words.end <= self.name.start || self.name.end <= mark.words.start,
+        };
+        self.meaning.marks.iter().filter(move |mark| mark.sense == sense).filter(counts).map(|mark| &mark.words)
     }
 
     fn has(&self, sense: Sense) -> bool {
@@ -76,7 +79,7 @@ pub struct Billed<'a> {
 
 impl Billed<'_> {
     pub fn says(&self, sense: Sense) -> bool {
-        self.meaning.marks.iter().any(|(own, _)| *own == sense)
+        self.meaning.marks.iter().any(|mark| mark.sense == sense && mark.around.is_none())
     }
 }
 

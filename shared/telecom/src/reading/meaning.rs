@@ -1,8 +1,9 @@
 //! Settles what the charges' words mean, so that the audit needs no word table.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use countersign_core::bill::{Bill, GroundedBill, MONTH_DAYS, Meaning, Period, ReadBill, Sense};
+use countersign_core::bill::{Bill, GroundedBill, MONTH_DAYS, Mark, Meaning, Period, ReadBill, Sense};
 use countersign_core::document::Document;
 
 use super::{period, words};
@@ -52,6 +53,20 @@ fn meaning(description: &str, billed: Period) -> Meaning {
         is_lump: label.has_only(&[words::SOME_EXTRAS]),
         is_part: label.has(words::PART_MONTH) || label.words().collect::<Vec<_>>().windows(2).any(is_few_days),
         days: period::find(description, Some(billed.end)).map(|printed| printed.readings[0]),
-        marks: SENSES.iter().flat_map(|(sense, list)| label.find(list).map(|words| (*sense, words))).collect(),
+        marks: SENSES.iter().flat_map(|(sense, list)| marks(&label, *sense, list)).collect(),
     }
+}
+
+fn marks(label: &Label, sense: Sense, list: &str) -> Vec<Mark> {
+    let mut marks: Vec<Mark> = label.find(list).map(|words| Mark { sense, words, around: None }).collect();
+    let halves =
+        list.split('|').flat_map(|phrase| phrase.match_indices(' ').map(|(at, _)| (&phrase[..at], &phrase[at + 1..])));
+    for (head, tail) in halves {
+        for first in label.find(head) {
+            let split =
+                |last: Range<usize>| Mark { sense, words: first.start..last.end, around: Some(first.end..last.start) };
+            marks.extend(label.find(tail).find(|last| first.end < last.start).map(split));
+        }
+    }
+    marks
 }

@@ -47,6 +47,13 @@ fn an_overage_rate_drifts_from_two_cents_a_gigabyte() {
 }
 
 #[test]
+fn the_words_of_a_contracted_name_mean_nothing_else() {
+    let terms = "plan = \"Daily Data\"\n[[plans]]\nname = \"Daily Data\"\nfee = 30\ndata_gb = 5\nminutes = 500";
+    assert_eq!(february(terms, &[("Daily Data", "32.00")]), "rate_drift 2.00");
+    assert_eq!(february(r#"plan = "Lite""#, &[("Lite", "20.00"), ("Extra Lite data", "30.00")]), "");
+}
+
+#[test]
 fn a_charge_for_part_of_a_month_is_no_drift_and_no_repeat() {
     for part in ["Work 10GB (prorated)", "Work 10GB, 12 days", "Work 10GB Jan 20 - Jan 31", "Work 10GB 01/20-01/31"] {
         assert_eq!(february(WORK, &[(part, "15.48"), PLAN]), "", "{part}");
