@@ -8,8 +8,7 @@ use aws_credential_types::provider::SharedCredentialsProvider;
 use aws_sigv4::sign::v4::{calculate_signature, generate_signing_key};
 use countersign_net::aws::{AwsError, Client, SdkConfig, Service, fixed_config};
 use countersign_testing::server::{Act, Server};
-use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
+use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
 use crate::settings::Variable;
@@ -50,8 +49,9 @@ async fn the_signature_covers_the_request_as_it_arrives() {
     let time = header("x-amz-date");
     let scope = format!("{}/eu-west-1/bedrock/aws4_request", &time[..8]);
     let to_sign = format!("AWS4-HMAC-SHA256\n{time}\n{scope}\n{}", hash(&canonical));
-    let at = DateTime::strptime("%Y%m%dT%H%M%SZ", time).unwrap().to_zoned(TimeZone::UTC).unwrap().timestamp();
-    let key = generate_signing_key("test-secret", at.into(), "eu-west-1", "bedrock");
+    let at =
+        SystemTime::UNIX_EPOCH + Duration::from_secs(time.parse::<Timestamp>().unwrap().as_second().unsigned_abs());
+    let key = generate_signing_key("test-secret", at, "eu-west-1", "bedrock");
     let signature = calculate_signature(key, to_sign.as_bytes());
 
     assert_eq!((seen.path.as_str(), header("x-amz-security-token")), ("/model/a%3A0%2Fb/converse", "test-token"));

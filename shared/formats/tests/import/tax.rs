@@ -89,7 +89,7 @@ proptest! {
 
     #[test]
     fn a_bare_column_is_read_right_or_refused(
-        lines in prop::collection::vec((1..200i64, 20..50_000i64, prop::sample::select(&[dec!(0), dec!(7), dec!(19)][..])), 1..5),
+        lines in prop::collection::vec((1..200i64, 20..50_000i64, prop::sample::select(vec![dec!(0), dec!(7), dec!(19)])), 1..5),
         holds_amounts: bool,
     ) {
         let row = |&(quantity, cents, rate): &(i64, i64, Decimal)| {
