@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::money::Currency;
+use crate::names::fold;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0:?} is no country code: use two letters, such as US, GB or DE")]
@@ -19,6 +20,20 @@ impl Country {
     /// For tables in code. Input goes through `parse`, which checks the code.
     pub const fn known(code: &[u8; 2]) -> Self {
         Self(*code)
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        let codes = (b'A'..=b'Z').flat_map(|first| (b'A'..=b'Z').map(move |second| Self([first, second])));
+        codes.filter(|code| code.as_str().parse::<iso_currency::Country>().is_ok())
+    }
+
+    /// The country that issued a VAT number.
+    pub fn of_tax_number(number: &str) -> Option<Self> {
+        match fold(number).get(..2)? {
+            "el" => Some(Self::known(b"GR")),
+            "xi" => Some(Self::known(b"GB")),
+            prefix => prefix.parse().ok(),
+        }
     }
 
     pub fn as_str(&self) -> &str {

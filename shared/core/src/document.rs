@@ -1,4 +1,4 @@
-//! A proposal after parsing: the values that the policy and the books work with.
+//! An extraction once it is settled and corrected: the values that the policy and the books work with.
 
 use jiff::civil::{Date, Time};
 use rust_decimal::Decimal;

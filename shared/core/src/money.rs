@@ -13,6 +13,9 @@ pub const MAX_NUMBER: Decimal = dec!(1_000_000_000_000);
 /// Currencies that ISO 4217 has withdrawn, and that old documents and the ECB's file still name.
 const WITHDRAWN: [&str; 11] = ["BGN", "CYP", "EEK", "HRK", "LTL", "LVL", "MTL", "ROL", "SIT", "SKK", "TRL"];
 
+/// ISO 4217 gives these decimals, but prices are printed without them.
+const PRINTED_WHOLE: [&str; 12] = ["IDR", "HUF", "COP", "TWD", "IRR", "LAK", "MMK", "KHR", "UZS", "LBP", "TZS", "MNT"];
+
 #[derive(Debug, thiserror::Error)]
 #[error("{0:?} is no currency code: use three letters, such as USD or EUR")]
 pub struct UnknownCurrency(String);
@@ -36,6 +39,16 @@ impl Currency {
         let exponent = iso_currency::Currency::from_code(self.as_str()).and_then(|c| c.exponent());
         exponent.map_or(2, u32::from)
     }
+}
+
+/// How many decimals the prices in a currency are printed with. Two, where the currency is not known.
+pub fn printed_scale(currency: Option<Currency>) -> u32 {
+    currency.map_or(2, |currency| if PRINTED_WHOLE.contains(&currency.as_str()) { 0 } else { currency.scale() })
+}
+
+/// The smallest difference between two printed amounts.
+pub fn printed_unit(currency: Option<Currency>) -> Decimal {
+    Decimal::new(1, printed_scale(currency))
 }
 
 impl FromStr for Currency {
@@ -120,4 +133,16 @@ pub fn round(amount: Decimal, scale: u32) -> Decimal {
         rounded.set_sign_positive(true);
     }
     rounded
+}
+
+/// `amount` x `part` / `whole`, and zero of nothing.
+pub fn share(amount: Decimal, part: Decimal, whole: Decimal) -> Decimal {
+    if part == whole {
+        return if whole.is_zero() { Decimal::ZERO } else { amount };
+    }
+    amount.saturating_mul(part).checked_div(whole).unwrap_or_default()
+}
+
+pub fn is_within(one: Decimal, other: Decimal, slack: Decimal) -> bool {
+    (one - other).abs() <= slack
 }

@@ -6,9 +6,11 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// Folded, with the dots taken out. A form of several words is matched word by word.
-const LEGAL_FORMS: &str = "ab ag and aps as asa berhad bhd bv bvba co company corp corporation cv doo eg ek eurl ev \
-    gbr gmbh inc incorporated kft kg kgaa kk limited llc llp lp ltd ltda mbh nv ohg oo ou oy oyj plc plt pte pty pvt \
-    sa sarl sas sdn sdnbhd se sia sl sp spa srl sro uab ug und z zoo";
+const LEGAL_FORMS: &str = "ab ag aps as asa berhad bhd bv bvba co company corp corporation cv doo eg ek eurl ev gbr \
+    gmbh inc incorporated kft kg limited llc llp ltd ltda mbh nv ohg ou oy oyj plc plt pte \
+    pty pvt sa sarl sas sdn sdnbhd se sia sl spa srl sro uab ug";
+/// A key leaves these out too, but at the end of a row they do not show that it names a company.
+const DOUBTFUL_FORMS: &str = "and kgaa kk lp oo sp und z zoo";
 /// Japanese forms are written without a space, before or after the name.
 const ATTACHED_LEGAL_FORMS: [&str; 4] = ["株式会社", "有限会社", "合同会社", "有限公司"];
 
@@ -20,6 +22,11 @@ const MIN_SHARED_WORD_CHARS: usize = 4;
 pub fn fold(text: &str) -> String {
     let plain = text.nfkd().filter(|c| c.is_alphanumeric() && !is_combining_mark(*c));
     plain.flat_map(char::to_lowercase).collect::<String>().replace('ß', "ss")
+}
+
+/// The words that show a name to be a company's.
+pub fn legal_forms() -> impl Iterator<Item = &'static str> {
+    LEGAL_FORMS.split(' ').chain(ATTACHED_LEGAL_FORMS)
 }
 
 /// The folded name without its legal form.
@@ -51,7 +58,8 @@ fn name_words(name: &str) -> Vec<String> {
     let name = ATTACHED_LEGAL_FORMS.iter().fold(name.to_owned(), |name, form| name.replace(form, " "));
     let parts = name.split(|c: char| c.is_whitespace() || matches!(c, ',' | '&' | '+' | '(' | ')'));
     let mut words: Vec<String> = parts.map(fold).filter(|word| !word.is_empty()).collect();
-    let is_legal_form = |word: &String| LEGAL_FORMS.split(' ').any(|form| form == word);
+    let is_legal_form =
+        |word: &String| LEGAL_FORMS.split(' ').chain(DOUBTFUL_FORMS.split(' ')).any(|form| form == word);
     while words.len() > 1 && words.last().is_some_and(is_legal_form) {
         words.pop();
     }

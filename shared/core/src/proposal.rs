@@ -30,7 +30,7 @@ pub struct Printed {
     pub text: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub region: Option<Region>,
-    /// From XML or a reviewer's form, never from a page: a plain decimal, an ISO date or a code.
+    /// From XML, never from a page: a plain decimal, an ISO date or a code.
     /// It has one reading, and needs no witness.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub canonical: bool,
@@ -77,6 +77,17 @@ pub enum Kind {
     Other,
 }
 
+impl Kind {
+    pub fn is_bookable(self) -> bool {
+        matches!(self, Self::Receipt | Self::CardSlip | Self::Invoice | Self::CreditNote)
+    }
+
+    /// It is paid by the time that it is printed.
+    pub fn is_from_till(self) -> bool {
+        matches!(self, Self::Receipt | Self::CardSlip)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Proposal {
@@ -121,6 +132,9 @@ pub struct Proposal {
     pub change: Option<Printed>,
     /// The account to pay into.
     pub iban: Option<Printed>,
+    /// The further accounts that an e-invoice states.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_ibans: Vec<Printed>,
     /// It can only lower a limit.
     pub category: Option<String>,
     pub bill: Option<PrintedBill>,

@@ -1,8 +1,5 @@
 //! Numbers as a person types them into a form or a settings file.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Deserializer};
 
@@ -32,7 +29,7 @@ pub fn amount(text: &str, currency: Currency) -> Result<Decimal, NumberError> {
 pub fn number(text: &str, expected_scale: u32) -> Result<Decimal, NumberError> {
     let trimmed = text.trim().replace('−', "-");
     let mut readings: Vec<Decimal> =
-        NOTATIONS.iter().flatten().filter_map(|notation| read(notation, &trimmed)).collect();
+        [('.', ','), (',', '.')].into_iter().filter_map(|(mark, group)| read(&trimmed, mark, group)).collect();
     readings.dedup();
     let value = match readings[..] {
         [] => return Err(NumberError::NotANumber(text.to_owned())),
@@ -46,20 +43,24 @@ pub fn number(text: &str, expected_scale: u32) -> Result<Decimal, NumberError> {
     Ok(value)
 }
 
-/// With a decimal point, then with a decimal comma.
-static NOTATIONS: LazyLock<[Option<Regex>; 2]> = LazyLock::new(|| {
-    [(r"\.", ","), (",", ".")].map(|(mark, group)| {
-        let group = format!(r"[{group}'’\s]");
-        let whole = format!("[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{2,3}})*{group}[0-9]{{3}}");
-        Regex::new(&format!("^([+-]?)({whole})(?:{mark}([0-9]+))?$")).ok()
-    })
-});
-
-fn read(notation: &Regex, text: &str) -> Option<Decimal> {
-    let parts = notation.captures(text)?;
-    let whole: String = parts[2].chars().filter(char::is_ascii_digit).collect();
-    let fraction = parts.get(3).map(|digits| format!(".{}", digits.as_str())).unwrap_or_default();
-    format!("{}{whole}{fraction}", &parts[1]).parse().ok()
+/// With `mark` before the decimals, and `group`, an apostrophe or a space between thousands or lakhs.
+fn read(text: &str, mark: char, group: char) -> Option<Decimal> {
+    let is_digits = |digits: &str| !digits.is_empty() && digits.chars().all(|c| c.is_ascii_digit());
+    let (sign, unsigned) = text.split_at(usize::from(text.starts_with(['+', '-'])));
+    let (whole, fraction) = unsigned.split_once(mark).map_or((unsigned, None), |(whole, rest)| (whole, Some(rest)));
+    let groups: Vec<&str> = whole.split(|c: char| [group, '\'', '’'].contains(&c) || c.is_whitespace()).collect();
+    let is_grouped = match groups[..] {
+        [first, ref between @ .., last] => {
+            let are_even = between.iter().all(|group| matches!(group.len(), 2 | 3));
+            first.len() <= 3 && !first.starts_with('0') && are_even && last.len() == 3
+        }
+        _ => true,
+    };
+    if !is_grouped || !groups.iter().copied().chain(fraction).all(is_digits) {
+        return None;
+    }
+    let fraction = fraction.map(|digits| format!(".{digits}")).unwrap_or_default();
+    format!("{sign}{}{fraction}", groups.concat()).parse().ok()
 }
 
 /// A number in a settings file that must not be negative.

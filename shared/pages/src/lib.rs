@@ -7,10 +7,11 @@ pub mod limits;
 mod line;
 mod pdf;
 mod raster;
+mod recognizer;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use countersign_core::page::{Page, TextSource, Witness};
+use countersign_core::page::Witness;
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 
@@ -20,39 +21,44 @@ pub use hayro::kurbo::{Point, Rect, Vec2};
 pub use line::{Line, PlacedWord};
 pub use raster::detail::{Detail, TILE_PIXELS};
 pub use raster::{area, resized};
+pub use recognizer::Recognizer;
+use recognizer::recognized_page;
 
 const JPEG_QUALITY: u8 = 85;
 
-/// Finds and reads the text in a picture of a page.
-pub trait Recognizer: Send + Sync {
-    /// The lines of text in any order, in the picture's pixels, whichever way up the page lies.
-    fn recognize(&self, picture: &RgbImage) -> Result<Vec<Line>, PageError>;
+/// What a file holds.
+#[derive(Debug, Default)]
+pub struct Opened {
+    pub witness: Witness,
+    /// The XML files attached to a PDF.
+    pub xml_attachments: Vec<Vec<u8>>,
 }
 
-/// The words on every page of a file. This blocks, and calls `ocr` only for a page without usable text of its own.
-pub fn extract(bytes: &[u8], ocr: &dyn Recognizer) -> Result<Witness, PageError> {
-    let pages = contain_panic(|| match admit(bytes)? {
-        FileType::Xml => Ok(Vec::new()),
-        FileType::Pdf => pdf::Document::open(bytes)?.pages(ocr),
+/// Parses a file once. This blocks, and calls `ocr` only for a page without usable text of its own.
+pub fn open(bytes: &[u8], ocr: &dyn Recognizer) -> Result<Opened, PageError> {
+    let (pages, xml_attachments) = contain_panic(|| match admit(bytes)? {
+        FileType::Xml => Ok(Default::default()),
+        FileType::Pdf => {
+            let pdf = pdf::Document::open(bytes)?;
+            // A damaged attachment leaves the pages.
+            Ok((pdf.pages(ocr)?, contain_panic(|| Ok(pdf.xml_attachments())).unwrap_or_default()))
+        }
         file_type => {
             let file = raster::Document::open(bytes, file_type)?;
-            (0..file.page_count()).map(|index| recognized_page(index, &file.picture(index)?, ocr)).collect()
+            let pages = (0..file.page_count()).map(|index| recognized_page(index, &file.picture(index)?, ocr));
+            Ok((pages.collect::<Result<_, _>>()?, Vec::new()))
         }
     })?;
-    Ok(Witness { pages })
+    Ok(Opened { witness: Witness { pages }, xml_attachments })
 }
 
-/// The XML files attached to a PDF. Any other file has none, and so has a PDF that `extract` refuses to open.
-pub fn xml_attachments(bytes: &[u8]) -> Vec<Vec<u8>> {
-    contain_panic(|| match admit(bytes)? {
-        FileType::Pdf => Ok(pdf::Document::open(bytes)?.xml_attachments()),
-        _ => Ok(Vec::new()),
-    })
-    .unwrap_or_default()
+/// The words on every page of a file, as [`open`] gives them.
+pub fn extract(bytes: &[u8], ocr: &dyn Recognizer) -> Result<Witness, PageError> {
+    Ok(open(bytes, ocr)?.witness)
 }
 
 /// A page, counted from 0, turned clockwise, with no side longer than `max_side` pixels.
-/// With a [`Page`]'s own `quarter_turns`, this is the frame of its regions, up to scale.
+/// With a page's own `quarter_turns`, this is the frame of its regions, up to scale.
 pub fn render(bytes: &[u8], page: u32, quarter_turns: u8, max_side: u32) -> Result<RgbImage, PageError> {
     let picture = contain_panic(|| match admit(bytes)? {
         FileType::Xml => Err(PageError::unreadable("An XML file has no page to show.")),
@@ -84,10 +90,6 @@ fn admit(bytes: &[u8]) -> Result<FileType, PageError> {
     }
     FileType::of(bytes)
         .ok_or_else(|| PageError::unreadable("The file is not a PDF, JPEG, PNG, WebP, TIFF, HEIC or XML file."))
-}
-
-fn recognized_page(index: u32, picture: &RgbImage, ocr: &dyn Recognizer) -> Result<Page, PageError> {
-    Ok(layout::page(index, picture.dimensions(), ocr.recognize(picture)?, TextSource::Ocr))
 }
 
 /// A decoder's panic costs one document. A callback that cannot return an error unwinds with a [`PageError`].

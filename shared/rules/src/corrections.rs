@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use countersign_core::country::Country;
 use countersign_core::money::Currency;
-use countersign_core::proposal::{Kind, Printed, Proposal, Tax};
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
@@ -127,31 +126,5 @@ impl Corrections {
             emptied,
             this_document_only: self.this_document_only.or(earlier.this_document_only),
         }
-    }
-
-    pub(crate) fn apply(&self, proposal: &mut Proposal) {
-        replace(&mut proposal.seller.name, self.vendor.as_ref());
-        replace(&mut proposal.seller.country, self.country);
-        replace(&mut proposal.number, self.number.as_ref());
-        replace(&mut proposal.order_number, self.order_number.as_ref());
-        replace(&mut proposal.date, self.date);
-        replace(&mut proposal.due_date, self.due_date);
-        replace(&mut proposal.currency, self.currency);
-        replace(&mut proposal.total, self.total);
-        // The reviewer's sign stands, also where the reader took an invoice for a credit note.
-        if proposal.kind == Kind::CreditNote && self.total.is_some_and(|total| total > Decimal::ZERO) {
-            proposal.kind = Kind::Invoice;
-        }
-        if let Some(tax) = self.tax {
-            proposal.taxes = vec![Tax { amount: Some(Printed::canonical(tax.to_string())), ..Tax::default() }];
-            proposal.tax_total = None;
-        }
-    }
-}
-
-fn replace(field: &mut Option<Printed>, typed: Option<impl ToString>) {
-    if let Some(typed) = typed {
-        let region = field.as_ref().and_then(|printed| printed.region);
-        *field = Some(Printed { region, ..Printed::canonical(typed.to_string()) });
     }
 }

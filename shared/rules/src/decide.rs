@@ -1,19 +1,20 @@
 //! The decision: booked, or review with every reason that holds.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
-use crate::examine::Examination;
+use crate::examine::{Examination, examine, has_something_to_check};
 use crate::orders::{Match, match_invoice};
 use crate::policy::{DEFAULT_CATEGORY, category_name};
 use crate::{duplicates, party, payee};
 use countersign_core::document::Document;
-use countersign_core::exchange::{MAX_RATE_AGE_DAYS, Rate};
+use countersign_core::exchange::Rate;
 use countersign_core::money::Money;
-use countersign_core::reason::{Code, Reason};
+use countersign_core::reason::{BooksFault, Code, Reason};
 
 /// Goes up with each release that may decide a stored case differently.
 pub const RULES_VERSION: u32 = 2;
@@ -48,15 +49,22 @@ impl Decision {
     }
 
     pub fn has(&self, code: Code) -> bool {
-        self.reasons.iter().any(|reason| reason.code == code)
+        self.reasons.iter().any(|reason| reason.code() == code)
+    }
+
+    pub fn codes(&self) -> BTreeSet<Code> {
+        self.reasons.iter().map(Reason::code).collect()
     }
 }
 
 pub fn decide(case: Case<'_>) -> Decision {
-    let Case { paper, facts, policy, .. } = case;
-    let Examination { document, mut reasons } = paper.examine(&facts.vendor);
+    let Case { extraction, corrections, facts, policy, .. } = case;
+    let Examination { document, mut reasons } = examine(extraction, corrections, &facts.vendor);
     let home_total = home_total(case, &document);
     let (category, limit) = category_and_limit(case, &document);
+    if !has_something_to_check(extraction, corrections) {
+        return Decision { document, category, home_total, reasons, order_match: None };
+    }
     let tolerance = policy.orders.price_tolerance_percent.0;
     let order_match = facts.orders.as_ref().and_then(|orders| match_invoice(&document, orders, tolerance));
 
@@ -79,12 +87,12 @@ pub(crate) fn rate(case: Case<'_>, document: &Document) -> Option<Rate> {
     let (date, currency) = (document.date?, document.currency?);
     case.facts
         .rate
-        .filter(|rate| case.paper.corrections.charged.is_none() && rate.applies(date, currency, case.policy.currency))
+        .filter(|rate| case.corrections.charged.is_none() && rate.applies(date, currency, case.policy.currency))
 }
 
 fn home_total(case: Case<'_>, document: &Document) -> Option<Money> {
     let (total, home) = (document.money()?, case.policy.currency);
-    match case.paper.corrections.charged {
+    match case.corrections.charged {
         _ if total.currency() == home => Some(total),
         Some(charged) if total.amount() < Decimal::ZERO => Some(Money::new(-charged.abs(), home)),
         Some(charged) => Some(Money::new(charged.abs(), home)),
@@ -94,17 +102,21 @@ fn home_total(case: Case<'_>, document: &Document) -> Option<Money> {
 
 /// Only a reviewer and the policy can raise a limit. A reader's category can lower one.
 fn category_and_limit(case: Case<'_>, document: &Document) -> (String, Money) {
-    let Case { paper, facts, policy, .. } = case;
+    let Case { extraction, corrections, facts, policy, .. } = case;
     let mapped = || {
-        document.vendor.as_deref().into_iter().chain(paper.vendor_as_read()).find_map(|name| policy.category_of(name))
+        document
+            .vendor
+            .as_deref()
+            .into_iter()
+            .chain(extraction.vendor_as_read())
+            .find_map(|name| policy.category_of(name))
     };
     let confirmed = || facts.vendor.category.as_deref().map(category_name);
-    if let Some(category) = paper.corrections.category.as_deref().map(category_name).or_else(confirmed).or_else(mapped)
-    {
+    if let Some(category) = corrections.category.as_deref().map(category_name).or_else(confirmed).or_else(mapped) {
         let limit = policy.limit(&category);
         return (category, limit);
     }
-    let proposed = paper.proposal_as_read().and_then(|proposal| proposal.category.as_deref()).map(category_name);
+    let proposed = extraction.category.as_deref().map(category_name);
     let default_limit = policy.limit(DEFAULT_CATEGORY);
     match proposed.filter(|category| policy.categories().contains(category)) {
         Some(category) => {
@@ -116,34 +128,23 @@ fn category_and_limit(case: Case<'_>, document: &Document) -> (String, Money) {
 }
 
 fn age(case: Case<'_>, document: &Document) -> Option<Reason> {
-    let (date, today, allowed) = (document.date?, case.today, case.policy.max_age_days);
+    let (date, today, allowed) = (document.date?, case.today, i64::from(case.policy.max_age_days));
     let days = today.duration_since(date).as_hours() / 24;
-    let reason = if days < 0 {
-        Reason::new(Code::FutureDate, format!("It is dated {date}, which is after {today}, the day on which it came."))
-    } else if days > i64::from(allowed) {
-        Reason::new(
-            Code::TooOld,
-            format!("It is dated {date}, {days} days before it came; the policy allows {allowed}."),
-        )
-    } else {
-        return None;
+    let fault = match days {
+        ..0 => BooksFault::FutureDate { date, today },
+        _ if days > allowed => BooksFault::TooOld { date, days, allowed },
+        _ => return None,
     };
-    Some(reason.at(case.paper.proposal_as_read().and_then(|proposal| proposal.date.as_ref()?.region)))
+    Some(Reason::from(fault).at(case.extraction.dates.issued.region()))
 }
 
 fn no_rate(case: Case<'_>, document: &Document, home_total: Option<Money>) -> Option<Reason> {
-    let (total, date, home) = (document.money()?, document.date?, case.policy.currency);
-    home_total.is_none().then(|| {
-        let from = total.currency();
-        let message = format!(
-            "No exchange rate from {from} to {home} is known for {date} or the {MAX_RATE_AGE_DAYS} days before."
-        );
-        Reason::new(Code::NoRate, message)
-    })
+    let (from, date) = (document.money()?.currency(), document.date?);
+    home_total.is_none().then(|| BooksFault::NoRate { from, to: case.policy.currency, date }.into())
 }
 
 fn over_limit(home_total: Option<Money>, limit: Money, category: &str) -> Option<Reason> {
     let total = home_total.filter(|total| total.amount().abs() > limit.amount())?;
-    let scope = if category == DEFAULT_CATEGORY { String::new() } else { format!(" that applies to it ({category})") };
-    Some(Reason::new(Code::OverLimit, format!("{total} is above the limit of {limit}{scope}.")))
+    let category = (category != DEFAULT_CATEGORY).then(|| category.to_owned());
+    Some(BooksFault::OverLimit { total, limit, category }.into())
 }

@@ -11,7 +11,7 @@ use countersign_core::ids::DocumentId;
 use countersign_core::money::Currency;
 use countersign_core::names::{fold, resemble, vendor_key};
 use countersign_core::proposal::Kind;
-use countersign_core::reason::{Code, Reason};
+use countersign_core::reason::{BooksFault, Fate, Reason};
 
 /// A till and its card terminal are never further apart.
 const SAME_VISIT_MINUTES: i32 = 30;
@@ -116,16 +116,16 @@ pub fn original<'a>(document: &Document, facts: &'a Facts) -> Option<&'a Holder>
 
 pub(crate) fn check(document: &Document, facts: &Facts) -> Option<Reason> {
     let original = original(document, facts)?;
-    let shared = match &document.number {
-        Some(number) if facts.same_number.contains(original) => format!("vendor and number ({number})"),
-        _ => "date and total".to_owned(),
+    let fate = match original.outcome {
+        Outcome::Booked => Fate::Booked,
+        Outcome::Review => Fate::Review,
+        Outcome::Rejected => Fate::Rejected,
+        Outcome::Reversed => Fate::Reversed,
     };
-    let state = match original.outcome {
-        Outcome::Booked => "is booked",
-        Outcome::Review => "waits in review",
-        Outcome::Rejected => "was rejected",
-        Outcome::Reversed => "was booked and reversed",
+    let other = original.id.clone();
+    let fault = match document.number.clone() {
+        Some(number) if facts.same_number.contains(original) => BooksFault::SameNumber { number, other, fate },
+        _ => BooksFault::SameAmount { other, fate },
     };
-    let message = format!("It has the same {shared} as document {}, which {state}.", original.id.short());
-    Some(Reason::new(Code::Duplicate, message).about(original.id.clone()))
+    Some(Reason::from(fault).about(original.id.clone()))
 }

@@ -4,23 +4,22 @@ use crate::policy::Company;
 use countersign_core::document::Document;
 use countersign_core::names::{fold, has_legal_form, vendor_key};
 use countersign_core::proposal::Kind;
-use countersign_core::reason::{Code, Reason};
+use countersign_core::reason::{BooksFault, Reason};
 
 /// Allows a misread letter or two in a name, and no other word.
 const SAME_NAME_BY_OCR: f64 = 0.85;
 
 pub(crate) fn check(document: &Document, company: &Company) -> Option<Reason> {
-    let message = issued_by_us(document, company).or_else(|| addressed_to_another(document, company))?;
-    Some(Reason::new(Code::WrongParty, message))
+    issued_by_us(document, company).or_else(|| addressed_to_another(document, company)).map(Reason::from)
 }
 
-fn issued_by_us(document: &Document, company: &Company) -> Option<String> {
+fn issued_by_us(document: &Document, company: &Company) -> Option<BooksFault> {
     let by_name = document.vendor.as_ref().filter(|name| is_our_name(name, document.exact, company));
     let by_number = document.vendor_tax_number.as_ref().filter(|number| is_our_number(number, company));
-    by_name.or(by_number).map(|seller| format!("The seller is your own company ({seller}), so this is no expense."))
+    by_name.or(by_number).map(|seller| BooksFault::IssuedByUs { seller: seller.clone() })
 }
 
-fn addressed_to_another(document: &Document, company: &Company) -> Option<String> {
+fn addressed_to_another(document: &Document, company: &Company) -> Option<BooksFault> {
     let number = document.buyer_tax_number.as_ref().filter(|_| !company.tax_numbers.is_empty());
     if number.is_some_and(|number| is_our_number(number, company)) {
         return None;
@@ -31,10 +30,10 @@ fn addressed_to_another(document: &Document, company: &Company) -> Option<String
     let name = document.buyer.as_ref().filter(|_| !company.names.is_empty()).filter(is_addressee);
     match (name, number) {
         (Some(name), _) if !is_our_name(name, document.exact, company) => {
-            Some(format!("It is addressed to {name}, which is not one of your company's names."))
+            Some(BooksFault::OtherBuyer { name: name.clone() })
         }
         (_, Some(number)) if document.exact || name.is_none() => {
-            Some(format!("It is addressed to the tax number {number}, which is not your company's."))
+            Some(BooksFault::OtherBuyerNumber { tax_number: number.clone() })
         }
         _ => None,
     }

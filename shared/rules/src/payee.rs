@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use countersign_core::document::Document;
 use countersign_core::ids::DocumentId;
 use countersign_core::money::Money;
-use countersign_core::reason::{Code, Reason};
+use countersign_core::reason::{BooksFault, Reason};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -53,37 +53,15 @@ impl Booked {
 
 pub(crate) fn changed_account(document: &Document, facts: &PayeeFacts) -> Option<Reason> {
     let iban = document.ibans.iter().find(|iban| !facts.ibans.is_empty() && !facts.ibans.contains(iban))?;
-    let message = format!(
-        "It asks for payment to {iban}, but this vendor's earlier bookings name {}. Confirm the change through a contact that you already have.",
-        facts.ibans.join(" and ")
-    );
-    Some(Reason::new(Code::ChangedAccount, message))
+    Some(BooksFault::ChangedAccount { iban: iban.clone(), known: facts.ibans.clone() }.into())
 }
 
 pub(crate) fn prepaid(document: &Document, facts: &PayeeFacts) -> Option<Reason> {
-    let (other, message) = match (&facts.deposit, &facts.deducted_by) {
-        (Some(deposit), _) => {
-            let deducted = Money::new(document.prepaid, deposit.amount.currency());
-            let Booked { id, date, amount } = deposit;
-            let id = id.short();
-            (
-                deposit,
-                format!(
-                    "It deducts a deposit of {deducted}, which may be booked already: document {id} of {date} is for {amount}."
-                ),
-            )
-        }
-        (None, Some(invoice)) => {
-            let Booked { id, date, amount } = invoice;
-            let id = id.short();
-            (
-                invoice,
-                format!(
-                    "It may be the deposit of {amount} that document {id} of {date} deducts, and that one is booked in full."
-                ),
-            )
-        }
-        (None, None) => return None,
+    let Booked { id, date, amount } = facts.deposit.as_ref().or(facts.deducted_by.as_ref())?.clone();
+    let (other, deducted) = (id.clone(), Money::new(document.prepaid, amount.currency()));
+    let fault = match facts.deposit {
+        Some(_) => BooksFault::DeductsDeposit { deducted, other, date, amount },
+        None => BooksFault::DeductedDeposit { other, date, amount },
     };
-    Some(Reason::new(Code::Prepaid, message).about(other.id.clone()))
+    Some(Reason::from(fault).about(id))
 }

@@ -1,5 +1,6 @@
 //! Dates as spreadsheets save them. `03/04/2026` alone has two readings, so its column decides.
 
+use countersign_core::months;
 use countersign_core::names::fold;
 use jiff::Span;
 use jiff::civil::{Date, date};
@@ -7,21 +8,6 @@ use jiff::civil::{Date, date};
 use super::error::ImportError;
 use super::table::{Column, Table};
 
-/// How each month's name starts in English, German, French, Spanish, Italian and Dutch.
-const MONTHS: [&str; 12] = [
-    "jan ene gen",
-    "feb fev",
-    "mar mrz maa mrt",
-    "apr avr abr",
-    "may mai mag mei",
-    "jun juin giu",
-    "jul juil lug",
-    "aug aou ago",
-    "sep set",
-    "oct okt ott",
-    "nov",
-    "dec dez dic",
-];
 /// Day 0 of a spreadsheet's date that has lost its format.
 const SERIAL_EPOCH: Date = date(1899, 12, 30);
 const YEARS: std::ops::Range<i16> = 1970..2070;
@@ -75,9 +61,9 @@ fn without_time(cell: &str) -> &str {
     cell.split_once(':').map_or(cell, |(before, _)| before.trim_end_matches(|c: char| c.is_ascii_digit()))
 }
 
-fn month(word: &str) -> Option<usize> {
+fn month(word: &str) -> Option<i8> {
     let word = fold(word);
-    MONTHS.iter().position(|starts| starts.split(' ').any(|start| word.starts_with(start))).map(|index| index + 1)
+    months::short_names().find(|(start, _)| word.starts_with(start)).map(|(_, number)| number)
 }
 
 fn civil(year: &str, month: &str, day: &str) -> Option<Date> {

@@ -17,7 +17,8 @@ use image::RgbImage;
 use memchr::memmem;
 
 use crate::limits::{MAX_PAGES, MAX_SCANNED_PAGES, MAX_WORDS};
-use crate::{PageError, Recognizer, layout, recognized_page};
+use crate::recognizer::{Recognizer, recognized_page};
+use crate::{PageError, layout};
 use ink::Ink;
 use marks::Marks;
 

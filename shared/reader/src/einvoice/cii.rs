@@ -39,7 +39,7 @@ pub fn read(document: Element) -> Proposal {
     read_lines(&mut proposal, document.all(&format!("{TRANSACTION}/IncludedSupplyChainTradeLineItem")));
     kind::apply_type_code(&mut proposal, document.string(&format!("{HEADER}/TypeCode")));
     let accounts = "SpecifiedTradeSettlementPaymentMeans/PayeePartyCreditorFinancialAccount/IBANID";
-    proposal.iban = terms::iban(document.all(&format!("{TRANSACTION}/{SETTLEMENT}/{accounts}")), proposal.kind);
+    terms::set_ibans(&mut proposal, document.all(&format!("{TRANSACTION}/{SETTLEMENT}/{accounts}")));
     if document.flag(TEST_FLAG) == Some(true) {
         proposal.doubts.push("Its sender marked it as a test.".into());
     }

@@ -2,7 +2,7 @@
 
 use countersign_core::proposal::Proposal;
 
-use crate::einvoice::EInvoiceError;
+use crate::einvoice::error::EInvoiceError;
 
 /// Leaves room for the scans and timesheets that senders embed.
 pub const MAX_BYTES: usize = 50 << 20;

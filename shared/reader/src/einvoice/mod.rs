@@ -2,6 +2,7 @@
 
 mod cii;
 mod element;
+mod error;
 mod kind;
 pub mod limits;
 mod terms;
@@ -12,20 +13,9 @@ use countersign_core::proposal::{Origin, Proposal};
 use roxmltree::Node;
 
 use crate::einvoice::element::{Element, Faults};
+pub use crate::einvoice::error::EInvoiceError;
 
 const UBL_NAMESPACE: &str = "urn:oasis:names:specification:ubl:schema:xsd:";
-
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum EInvoiceError {
-    #[error("This XML is no UBL or CII e-invoice: its root element is <{0}>.")]
-    NotAnInvoice(String),
-    #[error("The XML is damaged: {0}.")]
-    Malformed(String),
-    #[error("The XML has a DOCTYPE, which an e-invoice must not have.")]
-    Doctype,
-    #[error("The XML is past the limit of {limit} {unit}.")]
-    PastLimit { limit: usize, unit: &'static str },
-}
 
 /// A value that breaks its format is left out, and named in the proposal's doubts.
 pub fn read(xml: &[u8]) -> Result<Proposal, EInvoiceError> {
@@ -42,6 +32,17 @@ pub fn read(xml: &[u8]) -> Result<Proposal, EInvoiceError> {
     limits::check_rows(&proposal)?;
     proposal.doubts.extend(faults.into_sentences());
     Ok(Proposal { origin: Origin::EInvoice, several, ..proposal })
+}
+
+/// The e-invoice among a PDF's attachments. One that cannot be read leaves the visible pages, which are an invoice too.
+pub fn attached(attachments: &[Vec<u8>]) -> Option<Proposal> {
+    let mut invoices = attachments.iter().filter_map(|xml| read(xml).ok());
+    let mut first = invoices.next()?;
+    for other in invoices {
+        first.several |= (&other.number, &other.total) != (&first.number, &first.total);
+        first.other_ibans.extend(other.iban.into_iter().chain(other.other_ibans));
+    }
+    Some(first)
 }
 
 /// The document inside a Peppol envelope, and whether another follows it.

@@ -52,11 +52,15 @@ pub fn order_number(stated: Option<Printed>) -> Option<Printed> {
     stated.filter(|number| !NO_ORDER.iter().any(|none| number.text.eq_ignore_ascii_case(none)))
 }
 
-/// The first account that is an IBAN. A credit note's may be the buyer's own, so it has none.
-pub fn iban(accounts: Vec<Element>, kind: Kind) -> Option<Printed> {
+/// The accounts that are IBANs. A credit note's may be the buyer's own, so it has none.
+pub fn set_ibans(proposal: &mut Proposal, accounts: Vec<Element>) {
+    if proposal.kind == Kind::CreditNote {
+        return;
+    }
     let is_iban = |account: &String| matches!(account.as_bytes(), [a, b, b'0'..=b'9', b'0'..=b'9', ..] if a.is_ascii_alphabetic() && b.is_ascii_alphabetic());
-    let first = accounts.into_iter().filter_map(Element::content).find(is_iban);
-    first.filter(|_| kind != Kind::CreditNote).map(Printed::canonical)
+    let mut ibans = accounts.into_iter().filter_map(Element::content).filter(is_iban).map(Printed::canonical);
+    proposal.iban = ibans.next();
+    proposal.other_ibans = ibans.collect();
 }
 
 pub fn address(postal: Option<Element>, parts: &[&str]) -> Option<Printed> {

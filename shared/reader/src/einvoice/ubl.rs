@@ -34,7 +34,7 @@ pub fn read(document: Element) -> Proposal {
     read_taxes(&mut proposal, document);
     read_totals(&mut proposal, document);
     kind::apply_type_code(&mut proposal, document.string("InvoiceTypeCode|CreditNoteTypeCode"));
-    proposal.iban = terms::iban(document.all("PaymentMeans/PayeeFinancialAccount/ID"), proposal.kind);
+    terms::set_ibans(&mut proposal, document.all("PaymentMeans/PayeeFinancialAccount/ID"));
     proposal
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8};
 use xmlparser::{ElementEnd, Token, Tokenizer};
 
-use crate::einvoice::EInvoiceError;
+use crate::einvoice::error::EInvoiceError;
 use crate::einvoice::limits::{self, MAX_BYTES, MAX_DEPTH_LEVELS, MAX_NESTED_ATTRIBUTES, MAX_NODES, MAX_TEXT_CHARS};
 
 const MAX_DECLARATION_BYTES: usize = 200;

@@ -8,10 +8,7 @@ use rust_decimal::Decimal;
 use unicode_normalization::UnicodeNormalization;
 
 use super::pattern;
-use countersign_core::money::{Currency, MAX_NUMBER};
-
-/// ISO 4217 gives these decimals, but prices are printed without them.
-const PRINTED_WHOLE: [&str; 12] = ["IDR", "HUF", "COP", "TWD", "IRR", "LAK", "MMK", "KHR", "UZS", "LBP", "TZS", "MNT"];
+use countersign_core::money::{Currency, MAX_NUMBER, printed_scale, printed_unit};
 
 /// The one amount in `text`, such as `-$1,234.50`, `1 234,56 €` or `12.00 CR`. `1,234` and `1.234` are thousands.
 pub fn parse(text: &str) -> Option<Decimal> {
@@ -61,12 +58,12 @@ impl Notation {
 
     /// The smallest difference between two printed amounts.
     pub fn unit(self) -> Decimal {
-        if self.prints_whole() { Decimal::ONE } else { Decimal::new(1, self.scale()) }
+        printed_unit(self.currency)
     }
 
     /// Whether the currency's prices have no decimals.
     pub fn prints_whole(self) -> bool {
-        self.currency.is_some_and(|currency| currency.scale() == 0 || PRINTED_WHOLE.contains(&currency.as_str()))
+        printed_scale(self.currency) == 0
     }
 }
 

@@ -7,8 +7,9 @@ use jiff::civil::{Date, Weekday};
 use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
-use super::locale::single;
 use super::{pattern, table, words};
+use countersign_core::months;
+use countersign_core::single::single;
 
 const YEARS: RangeInclusive<i16> = 1990..=2049;
 /// A month's name of this length is still itself with two letters misread.
@@ -225,7 +226,10 @@ fn day_of(year: &str, month: Option<i8>, day: &str) -> Option<Date> {
     Date::new(year, month?, day.parse().ok().filter(|_| day.len() <= 2)?).ok().filter(|_| YEARS.contains(&year))
 }
 
-static MONTHS: LazyLock<Vec<(String, i8)>> = LazyLock::new(|| numbered(include_str!("tables/months.txt")));
+static MONTHS: LazyLock<Vec<(String, i8)>> = LazyLock::new(|| {
+    let short = months::short_names().map(|(name, number)| (name.to_owned(), number));
+    short.chain(numbered(include_str!("tables/months.txt"))).collect()
+});
 
 /// The folded names in a table, each with the number of its line.
 fn numbered(source: &'static str) -> Vec<(String, i8)> {

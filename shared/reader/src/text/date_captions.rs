@@ -32,16 +32,10 @@ pub enum Caption {
     Issued,
 }
 
-/// All that stands before a date in its cell.
-pub fn opening(sheet: &Sheet, span: &Span) -> Phrase {
-    let start = sheet.cell_of(span).map_or(0, |cell| cell.span.range.start);
-    Phrase::of(sheet.rows[span.row].text.get(start..span.range.start).unwrap_or_default())
-}
-
 pub fn caption(sheet: &Sheet, span: &Span, unpadded: bool) -> Caption {
     use Term::*;
     let row = &sheet.rows[span.row];
-    let (label, opening) = (sheet.caption(span), opening(sheet, span));
+    let (label, opening) = (sheet.caption(span), sheet.opening(span));
     let cell = sheet.cell_of(span).map(|cell| cell.span.range.clone()).unwrap_or_default();
     let whole = sheet.cell_of(span).map(|cell| cell.phrase.clone()).unwrap_or_default();
     let has_two = row.dates.iter().filter(|date| cell.contains(&date.range.start)).count() > 1;

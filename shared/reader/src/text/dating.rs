@@ -3,9 +3,9 @@
 use jiff::civil::{Time, Weekday};
 
 use super::date::{self, PrintedDate};
-use super::date_captions::{Caption, caption, opening};
+use super::date_captions::{Caption, caption};
 use super::sheet::{Sheet, Span};
-use super::words::{Phrase, Term};
+use super::words::Term;
 use countersign_core::proposal::Kind;
 
 #[derive(Clone, Debug)]
@@ -37,7 +37,15 @@ pub fn find(sheet: &Sheet, kind: Kind) -> Vec<Dated> {
         let weekday =
             letters(before).next_back().and_then(date::weekday).or(letters(after).next().and_then(date::weekday));
         let caption = caption(sheet, &span, unpadded);
-        Dated { caption, span, date: date.clone(), twelve_hours, unpadded, is_worded: is_worded(before), weekday }
+        Dated {
+            caption,
+            span,
+            date: date.clone(),
+            twelve_hours,
+            unpadded,
+            is_worded: is_worded(sheet, before),
+            weekday,
+        }
     });
     let mut dates: Vec<Dated> = dated.collect();
     set_cited_dates_aside(sheet, kind, &mut dates);
@@ -45,14 +53,14 @@ pub fn find(sheet: &Sheet, kind: Kind) -> Vec<Dated> {
 }
 
 /// Whether the label that `before` ends with has words that we do not know.
-fn is_worded(before: &str) -> bool {
+fn is_worded(sheet: &Sheet, before: &str) -> bool {
     let last_cell = |text: &str| text.rsplit('\t').next().unwrap_or_default().to_owned();
     if before.trim_end().ends_with(':') {
-        return !Phrase::of(&last_cell(before.trim_end_matches([' ', '\t', ':']))).is_plain();
+        return !sheet.phrase(&last_cell(before.trim_end_matches([' ', '\t', ':']))).is_plain();
     }
     let cell = last_cell(before);
     let words: Vec<&str> = letters(&cell).filter(|word| date::weekday(word).is_none()).collect();
-    !Phrase::of(&words.join(" ")).is_plain()
+    !sheet.phrase(&words.join(" ")).is_plain()
 }
 
 fn letters(text: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -63,7 +71,7 @@ fn letters(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 fn set_cited_dates_aside(sheet: &Sheet, kind: Kind, dates: &mut [Dated]) {
     let is_credit_note = kind == Kind::CreditNote;
     let cites = |dated: &Dated| {
-        let (label, opening) = (sheet.caption(&dated.span), opening(sheet, &dated.span));
+        let (label, opening) = (sheet.caption(&dated.span), sheet.opening(&dated.span));
         match label.has(Term::Date) {
             true => is_credit_note && label.has(Term::Invoice) && !label.has(Term::CreditNote),
             false => opening.has_any(&[Term::Invoice, Term::Receipt]) && dated.caption == Caption::Issued,

@@ -53,7 +53,7 @@ pub fn find(sheet: &Sheet, notation: Notation) -> Vec<Figure> {
     let with_cents = sheet.rows.iter().flat_map(|row| &row.numerals).filter(|n| n.decimals == 2 && !n.percent);
     let whole = notation.prints_whole() || with_cents.count() < 3;
     let amounts: Vec<Vec<&Numeral>> = (sheet.rows.iter())
-        .map(|row| row.numerals.iter().filter(|numeral| is_amount(row, numeral, notation, whole)).collect())
+        .map(|row| row.numerals.iter().filter(|numeral| is_amount(sheet, row, numeral, notation, whole)).collect())
         .collect();
     let mut figures = Vec::new();
     let mut table_ends = 0;
@@ -79,7 +79,7 @@ pub fn find(sheet: &Sheet, notation: Notation) -> Vec<Figure> {
         let shares_label = in_row.len() > 1 && in_row.windows(2).all(|pair| pair[0].label == pair[1].label);
         let is_of_one_tax = || {
             let between = row.text.get(in_row[0].span.range.end..in_row[1].span.range.start).unwrap_or_default();
-            let is_side_by_side = in_row.len() == 2 && Phrase::of(between).has(Term::Tax) && between.contains(':');
+            let is_side_by_side = in_row.len() == 2 && sheet.phrase(between).has(Term::Tax) && between.contains(':');
             in_row[0].label.has(Term::Tax) && in_row[0].is(&[Role::Tax, Role::TaxBase]) && !is_side_by_side
         };
         if in_row.len() > 1 && (in_table || shares_label && is_of_one_tax()) {
@@ -93,7 +93,7 @@ pub fn find(sheet: &Sheet, notation: Notation) -> Vec<Figure> {
     figures
 }
 
-fn is_amount(row: &TextRow, numeral: &Numeral, notation: Notation, whole: bool) -> bool {
+fn is_amount(sheet: &Sheet, row: &TextRow, numeral: &Numeral, notation: Notation, whole: bool) -> bool {
     let (before, after) = (&row.text[..numeral.range.start], &row.text[numeral.range.end..]);
     // `85K` is in thousands, which we do not work out.
     let is_shortened =
@@ -109,7 +109,7 @@ fn is_amount(row: &TextRow, numeral: &Numeral, notation: Notation, whole: bool) 
     let digits = &row.text[numeral.range.clone()];
     let is_code = digits.len() > 1 && digits.starts_with('0') || digits.len() > 7 && !digits.contains([',', '.', ' ']);
     let is_set_apart =
-        || before.is_empty() || before.ends_with('\t') || role_of(&Phrase::of(before)) != Role::Unlabelled;
+        || before.is_empty() || before.ends_with('\t') || role_of(&sheet.phrase(before)) != Role::Unlabelled;
     numeral.decimals == 2
         || numeral.decimals == 3 && notation.scale() == 3
         || signed && (ends_row || numeral.decimals > 0 || whole)
@@ -145,7 +145,7 @@ fn label_row(sheet: &Sheet, index: usize, amounts: &[Vec<&Numeral>], notation: N
         let span = Span { row: index, range: numeral.range.clone() };
         let from = figures.last().map_or(0, |previous| previous.span.range.end);
         let before = sheet.rows[index].text.get(from..span.range.start).unwrap_or_default();
-        let mut label = label_before(before, sheet.rows[index].exact);
+        let mut label = label_before(sheet, before, sheet.rows[index].exact);
         if label.says_nothing() {
             let inherited =
                 figures.last().filter(|last| last.label.has_terms() && sheet.rows[index].phrase.has_terms());
@@ -172,12 +172,12 @@ fn label_row(sheet: &Sheet, index: usize, amounts: &[Vec<&Numeral>], notation: N
 }
 
 /// Text further left, across a gap, belongs to the label only where it is made of label words.
-fn label_before(text: &str, exact: bool) -> Phrase {
+fn label_before(sheet: &Sheet, text: &str, exact: bool) -> Phrase {
     let mut label = Phrase::default();
     let is_after_headings = text.split('\t').filter(|cell| cell.matches(char::is_alphabetic).count() > 2).count() > 2;
     let starts = text.rmatch_indices('\t').map(|(at, _)| at).chain([0]);
     for start in starts {
-        let wider = Phrase::of(&text[start..]);
+        let wider = sheet.phrase(&text[start..]);
         let adds_unknown = wider.unknown_letters > label.unknown_letters && !wider.is_plain();
         // The headings of a table of taxes may stand beside the sums.
         let is_other_table = wider.has(Term::Summary) || is_after_headings;

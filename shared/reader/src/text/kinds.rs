@@ -3,7 +3,7 @@
 use super::figures::{self, Figure, Role};
 use super::marks;
 use super::sheet::{Cell, Sheet, Span};
-use super::words::{Phrase, Term};
+use super::words::Term;
 use countersign_core::proposal::Kind;
 
 /// Beside its known words, a title may name a company or a project.
@@ -132,7 +132,7 @@ fn title<'a>(sheet: &Sheet, cell: &'a Cell) -> Option<(&'a Cell, Kind, bool)> {
     let number =
         text.find(|c: char| c.is_ascii_digit()).map(|digit| text[..digit].rfind([' ', '.', '#']).unwrap_or(digit));
     let words = text[..number.unwrap_or(text.len())].split(':').next().unwrap_or_default();
-    let phrase = Phrase::of(words);
+    let phrase = sheet.phrase(words);
     let titles = TITLES.map(|(term, _)| term);
     let allowed = [&titles[..], &[Term::Number, Term::Date, Term::Tax, Term::Paid, Term::Cash]].concat();
     let has_heading_beside = sheet.rows[cell.span.row].cells.iter().filter(|c| c.phrase.has_terms()).count() > 2;
@@ -154,7 +154,7 @@ fn is_for_both(sheet: &Sheet, title: &Cell) -> bool {
     sheet
         .text(&title.span)
         .split('/')
-        .map(Phrase::of)
+        .map(|part| sheet.phrase(part))
         .any(|part| part.has(Term::Invoice) && !part.has(Term::CreditNote))
         && sheet.text(&title.span).contains('/')
 }

@@ -11,6 +11,7 @@ use super::words::Term;
 use super::{places, signs};
 use countersign_core::country::Country;
 use countersign_core::money::Currency;
+use countersign_core::single::single;
 
 /// The recogniser can mistake one sign for another, but hardly this often on a page.
 const SURE_SIGN_COUNT: usize = 3;
@@ -75,11 +76,9 @@ impl Locale {
         single(self.countries.iter().copied())
     }
 
-    /// Takes `country` as the seller's where the page leaves that open.
-    pub fn assume(&mut self, country: Country) {
-        if self.countries.is_empty() || self.countries.contains(&country) {
-            self.countries = vec![country];
-        }
+    /// Whether the seller can be in `country`.
+    pub fn allows(&self, country: Country) -> bool {
+        self.countries.is_empty() || self.countries.contains(&country)
     }
 
     /// The currencies that the amount on `row` can be in. None where nothing says.
@@ -174,10 +173,4 @@ impl Locale {
 /// One `£` on a page of `$` may be a misread sign.
 fn is_outnumbered(signs: &[(Span, &Sign)], currency: Currency) -> bool {
     signs.iter().filter(|(_, sign)| sign.currencies.contains(&currency)).count() * 2 < signs.len()
-}
-
-/// The one value that all of `values` are.
-pub fn single<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
-    let first = values.next()?;
-    values.all(|value| value == first).then_some(first)
 }

@@ -34,7 +34,12 @@ pub fn void<'a>(sheet: &'a Sheet, figures: &[Figure]) -> Option<&'a Span> {
         let text = &row.text[cell.span.range.start..end.unwrap_or(cell.span.range.end)];
         // One item may be cancelled.
         let is_of_item = cell.phrase.has_only(&[Term::Void]) && row.dates.is_empty() && is_among_items(cell.span.row);
-        !is_of_item && text.split(':').chain([text]).map(Phrase::of).any(|phrase| is_void(&phrase) && phrase.is_plain())
+        !is_of_item
+            && text
+                .split(':')
+                .chain([text])
+                .map(|part| sheet.phrase(part))
+                .any(|phrase| is_void(&phrase) && phrase.is_plain())
     };
     sheet.cells().filter(|cell| is_void(&cell.phrase)).find(says_so).map(|cell| &cell.span)
 }

@@ -36,7 +36,7 @@ pub fn pattern(source: &str) -> Regex {
 }
 
 /// The `key: value` lines of a file in `tables/`, each with the `[section]` that it stands in.
-fn table(source: &'static str) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+fn table(source: &str) -> impl Iterator<Item = (&str, &str, &str)> {
     let mut section = "";
     source.lines().filter(|line| !line.starts_with('#')).filter_map(move |line| {
         if let Some(name) = line.strip_prefix('[') {

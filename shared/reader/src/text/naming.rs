@@ -38,9 +38,9 @@ static BEFORE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-pub fn has_legal_form(name: &str) -> bool {
+pub fn has_legal_form(sheet: &Sheet, name: &str) -> bool {
     let name = name.to_lowercase();
-    let whole = Phrase::of(&name);
+    let whole = sheet.phrase(&name);
     // Neither "2kg" nor "M'sia" holds one.
     let mut words: Vec<&str> = name
         .split(' ')
@@ -49,22 +49,22 @@ pub fn has_legal_form(name: &str) -> bool {
     // Before another word, two letters are more often an abbreviation: "Kg Baru".
     if let [_, .., short, last] = &mut words[..]
         && short.len() == 2
-        && !Phrase::of(last).is_plain()
+        && !sheet.phrase(last).is_plain()
     {
         *short = "";
     }
-    let ending = Phrase::of(&words[words.len().saturating_sub(3).max(1).min(words.len())..].join(" "));
-    let opening = Phrase::of(words.first().filter(|word| !word.contains(',')).unwrap_or(&""));
+    let ending = sheet.phrase(&words[words.len().saturating_sub(3).max(1).min(words.len())..].join(" "));
+    let opening = sheet.phrase(words.first().filter(|word| !word.contains(',')).unwrap_or(&""));
     let is_one_word = words.len() == 1 && opening.has(Term::LegalForm) && !opening.is_plain();
     (ending.has(Term::LegalForm) || opening.has(Term::OpeningForm) || is_one_word)
         && !name.ends_with(", nv")
         && (whole.unknown_letters > 0 || whole.has_any(&[Term::Seller, Term::Trade]))
 }
 
-pub fn is_address(text: &str, phrase: &Phrase) -> bool {
+pub fn is_address(sheet: &Sheet, text: &str, phrase: &Phrase) -> bool {
     let numbered = text.contains(|c: char| c.is_ascii_digit());
     STREET_AND_NUMBER.is_match(text)
-        || TOWN_AND_STATE.is_match(text) && !has_legal_form(text)
+        || TOWN_AND_STATE.is_match(text) && !has_legal_form(sheet, text)
         || phrase.has(Term::Street) && (numbered || text.contains(','))
         || POSTAL.is_match(text) && phrase.unknown_letters > 3
 }
@@ -75,12 +75,13 @@ pub fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
     let start = BEFORE_NAME.find(cell).map_or(0, |before| before.end());
     let end = AFTER_NAME.find_at(cell, start).map_or(cell.len(), |after| after.start());
     let mut commas = cell[start..end].match_indices(", ").map(|(at, _)| start + at);
-    let end =
-        commas.find(|comma| has_legal_form(&cell[start..*comma]) && !has_legal_form(&cell[*comma..end])).unwrap_or(end);
+    let end = commas
+        .find(|comma| has_legal_form(sheet, &cell[start..*comma]) && !has_legal_form(sheet, &cell[*comma..end]))
+        .unwrap_or(end);
     let text = cell[start..end].trim_end_matches([' ', '*', '=', '~', '-', ',', '!']);
     let range = span.range.start + start..span.range.start + start + text.len();
     let ends_address = cell[end..].starts_with(',') && cell[end..].len() <= ", OH 45402".len() && POSTAL.is_match(cell);
-    let is_street = Phrase::of(text).has(Term::Street);
+    let is_street = sheet.phrase(text).has(Term::Street);
     let has_number = is_street && cell[end..].contains(char::is_numeric) && span.row > 0;
     // AB, CO and SA are states too.
     let is_in_street = is_street && text.contains(|c: char| c == ',' || c.is_ascii_digit()) && span.row > 0;
@@ -88,7 +89,7 @@ pub fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
     let is_town = ends_address || has_number || ends_in_state || TOWN_AND_STATE.is_match(cell);
     let is_name = is_wording(text)
         && !sheet.rows[span.row].in_date_or_time(&range)
-        && (has_legal_form(text) && !ends_in_state || !is_town && !is_other_heading(text, span.row));
+        && (has_legal_form(sheet, text) && !ends_in_state || !is_town && !is_other_heading(sheet, text, span.row));
     is_name.then_some(Span { row: span.row, range })
 }
 
@@ -103,16 +104,16 @@ fn is_wording(text: &str) -> bool {
 }
 
 /// A label, an address or a greeting.
-fn is_other_heading(text: &str, row: usize) -> bool {
+fn is_other_heading(sheet: &Sheet, text: &str, row: usize) -> bool {
     use Term::*;
-    let (phrase, opening) = (Phrase::of(text), Phrase::of(text.split(' ').next().unwrap_or_default()));
+    let (phrase, opening) = (sheet.phrase(text), sheet.phrase(text.split(' ').next().unwrap_or_default()));
     phrase.unknown_letters < if phrase.has(Trade) { 1 } else { 2 }
         || phrase.has_any(&[Greeting, Invoice, Receipt, Date, CreditNote, CardSlip])
         || phrase.has(Registration) && (row > 0 || text.contains(char::is_numeric))
         || phrase.has(Total) && row > 0
         || opening.has_any(&[Street, Till, Tax]) && row > 0
-        || is_address(text, &phrase)
-        || row > 0 && !phrase.has(Trade) && Phrase::of(text.rsplit(' ').next().unwrap_or_default()).has(Street)
+        || is_address(sheet, text, &phrase)
+        || row > 0 && !phrase.has(Trade) && sheet.phrase(text.rsplit(' ').next().unwrap_or_default()).has(Street)
         || text.ends_with(['様', '殿'])
         || text.contains(',') && text.matches(char::is_numeric).count() > 3
         || text.contains(char::is_numeric) && phrase.has_any(&[Contact, Till, Number])

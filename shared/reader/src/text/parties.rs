@@ -27,12 +27,12 @@ impl Parties {
             parties.buyer_cells.extend(block.iter().map(|cell| cell.span.clone()));
         }
         let unlabelled = sellers::by_merit(sheet, figures, &parties);
-        let has_company = unlabelled.first().is_some_and(|name| has_legal_form(sheet.text(name)));
+        let has_company = unlabelled.first().is_some_and(|name| has_legal_form(sheet, sheet.text(name)));
         let labelled = blocks(sheet, &[Term::Seller]).filter(|_| sheet.is_letter).filter_map(|(heading, block)| {
             let name = name_in(sheet, heading, &block)?;
             // On a company's invoice, "seller" may head the name of its clerk.
-            let has_address = block.iter().any(|cell| is_address(sheet.text(&cell.span), &cell.phrase));
-            let is_party = has_address || has_legal_form(sheet.text(&name)) || name.row == heading.span.row;
+            let has_address = block.iter().any(|cell| is_address(sheet, sheet.text(&cell.span), &cell.phrase));
+            let is_party = has_address || has_legal_form(sheet, sheet.text(&name)) || name.row == heading.span.row;
             (is_party || !has_company).then_some(name)
         });
         parties.sellers = labelled.chain(unlabelled).collect();
@@ -53,7 +53,7 @@ impl Parties {
         let Some(seller) = self.sellers.first().map(|seller| sheet.text(seller)) else { return };
         let body = figures.iter().map(Figure::row).find(|row| *row > LETTERHEAD_ROWS).unwrap_or(usize::MAX);
         let others = self.sellers.iter().filter(|name| name.row < body && !names::resemble(sheet.text(name), seller));
-        let addressee = others.filter(|name| has_legal_form(sheet.text(name))).find_map(|name| {
+        let addressee = others.filter(|name| has_legal_form(sheet, sheet.text(name))).find_map(|name| {
             let block = block_under(sheet, sheet.cell_of(name)?);
             let postal = block.iter().skip(1).take(4).position(|cell| POSTAL.is_match(sheet.text(&cell.span)))?;
             Some((name.clone(), block.iter().take(postal + 3).map(|cell| cell.span.clone()).collect::<Vec<_>>()))
@@ -70,7 +70,7 @@ fn blocks<'a>(sheet: &'a Sheet, terms: &'a [Term]) -> impl Iterator<Item = (&'a 
     let is_heading = move |cell: &&Cell| {
         let text = sheet.text(&cell.span);
         let label = text.split(':').next().unwrap_or_default();
-        let phrase = Phrase::of(label);
+        let phrase = sheet.phrase(label);
         let only_party = phrase.has_only(&[terms, &[Term::Name, Term::Street, Term::Description]].concat());
         phrase.has_any(terms) && phrase.is_plain() && only_party && !label.contains(char::is_numeric)
     };

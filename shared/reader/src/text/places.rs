@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
-use rust_decimal::Decimal;
 
 use super::date::Order;
 use super::{pattern, table, words};
@@ -64,11 +63,6 @@ pub fn has_twelve_hour_clock(country: Country) -> bool {
 
 pub fn tills_print_dollar(country: Country) -> bool {
     fact(country, "tills") == Some("$")
-}
-
-/// The step to which tills round a cash total.
-pub fn cash_step(country: Country) -> Option<Decimal> {
-    fact(country, "cash")?.parse().ok()
 }
 
 /// `None` for a year before the country adopted the euro.

@@ -1,14 +1,15 @@
 //! What a label cannot say: the roles that follow from where an amount stands, and from the amounts around it.
 
+use countersign_core::tax;
 use rust_decimal::Decimal;
 
 use super::amount::Notation;
 use super::figures::{Figure, Role, heads_items, heads_tax_table};
+use super::payments;
 use super::roles::role_of;
 use super::sheet::{Cell, Sheet, TextRow};
 use super::totals::MAX_UNKNOWN_STEPS;
 use super::words::Term;
-use super::{payments, taxes};
 
 const MAX_INSTALMENTS: usize = 12;
 const MAX_SUGGESTIONS: usize = 4;
@@ -79,7 +80,7 @@ fn find_tax_rows(sheet: &Sheet, notation: Notation, figures: &mut [Figure]) {
         let at = row[0].row();
         let fits = |percent: Decimal| {
             let mut pairs = row.iter().flat_map(|base| row.iter().map(move |tax| (base.size(), tax.size())));
-            pairs.any(|(base, tax)| !tax.is_zero() && base > tax && taxes::fits(base, percent, tax, notation.unit()))
+            pairs.any(|(base, tax)| !tax.is_zero() && base > tax && tax::fits(base, percent, tax, notation.unit()))
         };
         let mut rates = sheet.rows[at].numerals.iter().filter(|numeral| numeral.percent);
         let is_headed = sheet.rows[at.saturating_sub(MAX_HEADING_ROWS)..at].iter().any(|row| row.phrase.has(Term::Tax));

@@ -14,6 +14,8 @@ const IBAN_CHARS: std::ops::RangeInclusive<usize> = 15..=34;
 const MIN_TAX_NUMBER_DIGITS: usize = 7;
 /// Without a label that says "number", a shorter one is a count or a page.
 const MIN_BARE_CHARS: usize = 4;
+const MIN_CITED_CHARS: usize = 3;
+const MAX_CAPTION_WORDS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Names {
@@ -41,6 +43,8 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let more_digits = r"(?: [0-9][0-9 /-]*(?:$|\t))?";
     pattern(&format!(r"{glued_label}([A-Za-z0-9](?:[A-Za-z0-9/_.-]*[A-Za-z0-9])?)({more_digits})"))
 });
+static WORD_WITH_DIGIT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?:[A-Za-z][A-Za-z/_-]*)?[0-9](?:[A-Za-z0-9/_.-]*[A-Za-z0-9])?"));
 static VAT_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     let prefix = "ATU|BE|BG|CY|CZ|DE|DK|EE|EL|ES|FI|FR|GB|HR|HU|IE|IT|LT|LU|LV|MT|NL|NO|PL|PT|RO|SE|SI|SK|XI|CHE";
     pattern(&format!(
@@ -122,17 +126,31 @@ fn ibans(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
 pub fn iban(text: &str) -> Option<String> {
     let compact = fold(text).to_ascii_uppercase();
     compact.get(..2)?.parse::<Country>().ok()?;
-    let mut rotated = compact.chars().skip(4).chain(compact.chars().take(4));
-    let remainder =
-        rotated.try_fold(0, |sum, c| c.to_digit(36).map(|n| (sum * if n > 9 { 100 } else { 10 } + n) % 97))?;
-    (remainder == 1 && IBAN_CHARS.contains(&compact.len())).then_some(compact)
+    compact.parse::<iban::BaseIban>().ok()?;
+    IBAN_CHARS.contains(&compact.len()).then_some(compact)
 }
 
-/// The country that issued a VAT number.
-pub fn tax_country(number: &str) -> Option<Country> {
-    match fold(number).get(..2)? {
-        "el" => Some(Country::known(b"GR")),
-        "xi" => Some(Country::known(b"GB")),
-        prefix => prefix.parse().ok(),
+/// The numbers that follow the word for an invoice, also within a sentence: "your payment of invoice 2041".
+pub fn cited_invoices(sheet: &Sheet) -> Vec<Span> {
+    let mut cited = Vec::new();
+    for (index, row) in sheet.rows.iter().enumerate().filter(|(_, row)| row.phrase.has(Term::Invoice)) {
+        let tokens = WORD_WITH_DIGIT.find_iter(&row.text).filter(|token| {
+            let is_amount = row.numerals.iter().any(|n| n.range.end == token.end() && (n.decimals == 2 || n.percent));
+            let is_number = token.len() >= MIN_CITED_CHARS && !is_amount && !row.in_date_or_time(&token.range());
+            is_number && ends_with_invoice(sheet, &row.text[..token.start()])
+        });
+        cited.extend(tokens.map(|token| Span { row: index, range: token.range() }));
     }
+    cited
+}
+
+/// As in "invoice", "invoice no.", "invoice ref" and "invoice paid:".
+fn ends_with_invoice(sheet: &Sheet, text: &str) -> bool {
+    use Term::*;
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let endings = (1..=words.len().min(MAX_CAPTION_WORDS)).map(|count| words[words.len() - count..].join(" "));
+    endings.take_while(|ending| !ending.contains(char::is_numeric)).any(|ending| {
+        let phrase = sheet.phrase(&ending);
+        phrase.has(Invoice) && phrase.has_only(&[Invoice, Number, Reference, Paid]) && phrase.is_plain()
+    })
 }

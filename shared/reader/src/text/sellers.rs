@@ -42,7 +42,7 @@ pub fn by_merit(sheet: &Sheet, figures: &[Figure], parties: &Parties) -> Vec<Spa
     });
     let found = cells.filter_map(|cell| name_of(sheet, &cell.span)).filter(|name| {
         let key = names::vendor_key(sheet.text(name));
-        name.row < LETTERHEAD_ROWS || has_legal_form(sheet.text(name)) || domains.contains(&key)
+        name.row < LETTERHEAD_ROWS || has_legal_form(sheet, sheet.text(name)) || domains.contains(&key)
     });
     let found: Vec<Span> = found.take(MAX_NAMES).collect();
     let mut page = Page {
@@ -50,7 +50,7 @@ pub fn by_merit(sheet: &Sheet, figures: &[Figure], parties: &Parties) -> Vec<Spa
         domains,
         head_rows: head_rows(sheet, figures),
         tallest: found.iter().map(|name| sheet.region(name).height()).max().unwrap_or_default(),
-        first_address: sheet.rows.iter().position(|row| is_address(&row.text, &row.phrase)),
+        first_address: sheet.rows.iter().position(|row| is_address(sheet, &row.text, &row.phrase)),
         folded: sheet.rows.iter().map(|row| (row, fold(&row.text))).collect(),
         has_window: false,
         letterhead: Vec::new(),
@@ -87,7 +87,7 @@ struct Page<'a> {
 impl Page<'_> {
     fn find_window(&mut self, names: &[Span]) {
         let Some(first) = names.first() else { return };
-        let is_company = |name: &&Span| has_legal_form(self.sheet.text(name));
+        let is_company = |name: &&Span| has_legal_form(self.sheet, self.sheet.text(name));
         let is_credited = names.iter().filter(is_company).any(|name| self.has_credentials(name));
         let heads_page = self.has_credentials(first) || !self.repeats(first).is_empty() && !self.is_in_window(first);
         let end = self.first_address.filter(|row| (first.row..first.row + ADDRESS_CELLS).contains(row) && !is_credited);
@@ -106,7 +106,7 @@ impl Page<'_> {
     fn merit(&self, place: usize, name: &Span) -> i32 {
         let sheet = self.sheet;
         let (text, key) = (sheet.text(name), names::vendor_key(sheet.text(name)));
-        let (phrase, next) = (Phrase::of(text), sheet.rows.get(name.row + 1));
+        let (phrase, next) = (sheet.phrase(text), sheet.rows.get(name.row + 1));
         let (in_head, is_print) = (name.row < self.head_rows, sheet.confidence(name) >= LEGIBLE);
         let is_tall = sheet.region(name).height() * 10 >= self.tallest * 9;
         let on_web = self.domains.iter().any(|domain| {
@@ -115,16 +115,16 @@ impl Page<'_> {
         let (in_address, repeated): (Vec<&TextRow>, Vec<_>) = self
             .repeats(name)
             .into_iter()
-            .partition(|row| is_address(&row.text, &row.phrase) && !row.phrase.has(Term::LegalForm));
+            .partition(|row| is_address(sheet, &row.text, &row.phrase) && !row.phrase.has(Term::LegalForm));
         let beside = sheet.rows[name.row].cells.iter().find(|cell| cell.span.range.start > name.range.end);
         let goes_on = beside
             .or(next.and_then(|next| next.cells.first()))
-            .is_some_and(|cell| is_end_of_name(sheet.text(&cell.span)));
-        let is_company = has_legal_form(text) && !is_end_of_name(text) || goes_on && in_head;
+            .is_some_and(|cell| is_end_of_name(sheet, sheet.text(&cell.span)));
+        let is_company = has_legal_form(sheet, text) && !is_end_of_name(sheet, text) || goes_on && in_head;
         let merits = [
             (is_company, if in_head { 12 } else { 5 }),
             (phrase.has(Term::Trade), 3),
-            (next.is_some_and(follows_a_name), 2),
+            (next.is_some_and(|row| follows_a_name(sheet, row)), 2),
             (on_web, 4),
             (self.domains.contains(&key), 2),
             (!repeated.is_empty(), 3),
@@ -186,10 +186,10 @@ fn is_registered(phrase: &Phrase) -> bool {
 }
 
 /// "Sdn Bhd" or "Supermarkets plc": the second row of a name.
-fn is_end_of_name(text: &str) -> bool {
+fn is_end_of_name(sheet: &Sheet, text: &str) -> bool {
     let text = text.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
     let own = text.strip_prefix('(').and_then(|rest| rest.split_once(')')).map_or(text, |(_, rest)| rest);
-    let phrase = Phrase::of(own.split('(').next().unwrap_or_default());
+    let phrase = sheet.phrase(own.split('(').next().unwrap_or_default());
     phrase.has(Term::LegalForm)
         && phrase.has_only(&[Term::LegalForm, Term::OpeningForm, Term::Trade])
         && phrase.unknown_letters <= 1
@@ -207,6 +207,6 @@ fn opens_alike(one: &str, other: &str) -> bool {
     one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count() >= MIN_SHARED_OPENING
 }
 
-fn follows_a_name(row: &TextRow) -> bool {
-    is_address(&row.text, &row.phrase) || row.phrase.has(Term::Registration) || row.text.starts_with('(')
+fn follows_a_name(sheet: &Sheet, row: &TextRow) -> bool {
+    is_address(sheet, &row.text, &row.phrase) || row.phrase.has(Term::Registration) || row.text.starts_with('(')
 }

@@ -1,13 +1,14 @@
 //! The witness's rows as text that patterns can search, with the way back to boxes.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::amount::{self, Notation, Numeral};
 use super::currency::{self, Sign};
 use super::date::{self, PrintedDate};
-use super::words::{Phrase, Term};
+use super::words::{Phrase, Term, Vocabulary};
 use super::{repair, time};
 use countersign_core::page::{Region, Row, TextSource, Witness, Word};
 use countersign_core::proposal::Printed;
@@ -53,7 +54,7 @@ pub struct TextRow {
 }
 
 impl TextRow {
-    fn of(row: &Row, index: usize, exact: bool, mark: Option<char>) -> Self {
+    fn of(row: &Row, index: usize, exact: bool, mark: Option<char>, vocabulary: &Vocabulary) -> Self {
         let (mut text, mut words, mut cells) = (String::new(), Vec::new(), Vec::<Cell>::new());
         for (at, word) in row.words.iter().enumerate() {
             if text.len() + word.text.len() > MAX_ROW_BYTES {
@@ -78,9 +79,9 @@ impl TextRow {
             text = repair::amounts(&text, mark);
         }
         for cell in &mut cells {
-            cell.phrase = Phrase::of(&text[cell.span.range.clone()]);
+            cell.phrase = vocabulary.phrase(&text[cell.span.range.clone()]);
         }
-        let phrase = Phrase::of(&text);
+        let phrase = vocabulary.phrase(&text);
         let mut dates = date::find(&text);
         if dates.is_empty() && phrase.has(Term::Date) {
             dates.extend(date::compact(&text));
@@ -153,17 +154,34 @@ pub struct Sheet {
     pub mark: Option<char>,
     /// The text is laid out on a sheet of paper, as opposed to a till roll.
     pub is_letter: bool,
+    vocabulary: Arc<Vocabulary>,
 }
 
 impl Sheet {
+    /// By the built-in word table.
     pub fn of(witness: &Witness) -> Self {
+        Self::with(witness, Vocabulary::builtin())
+    }
+
+    pub(super) fn with(witness: &Witness, vocabulary: Arc<Vocabulary>) -> Self {
         let rows = witness.pages.iter().flat_map(|page| page.rows.iter().map(|row| (row, page.source)));
         let rows = rows.filter(|(row, _)| !row.words.is_empty()).enumerate();
         let words = witness.rows().flat_map(|row| &row.words).filter(|word| word.text.len() <= MAX_ROW_BYTES);
         let mark = Notation::of(words.map(|word| word.text.as_str()), None).mark;
-        let rows = rows.map(|(at, (row, source))| TextRow::of(row, at, source == TextSource::Embedded, mark));
+        let rows =
+            rows.map(|(at, (row, source))| TextRow::of(row, at, source == TextSource::Embedded, mark, &vocabulary));
         let rows: Vec<TextRow> = rows.collect();
-        Self { is_letter: is_letter(&rows), rows, mark }
+        Self { is_letter: is_letter(&rows), rows, mark, vocabulary }
+    }
+
+    pub fn phrase(&self, text: &str) -> Phrase {
+        self.vocabulary.phrase(text)
+    }
+
+    /// All that stands before a piece of text in its cell.
+    pub fn opening(&self, span: &Span) -> Phrase {
+        let start = self.cell_of(span).map_or(0, |cell| cell.span.range.start);
+        self.phrase(self.rows[span.row].text.get(start..span.range.start).unwrap_or_default())
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &Cell> {
@@ -213,7 +231,7 @@ impl Sheet {
         let is_value = |word: &&str| word.ends_with(|c: char| c.is_ascii_digit());
         let mut words: Vec<&str> = cell.rsplit(' ').take_while(|word| !is_value(word)).collect();
         words.reverse();
-        let beside = Phrase::of(&words.join(" "));
+        let beside = self.phrase(&words.join(" "));
         // Under "number / date", a number and a stroke come first.
         let is_second = cell.strip_suffix(" /").is_some_and(|number| !number.contains(' '));
         let opens_cell = is_second || self.cell_of(span).is_some_and(|cell| cell.span.range.start == span.range.start);

@@ -1,19 +1,25 @@
 //! Everything that a page shows by itself. The built-in reader starts from it, and every proposal is held against it.
 
+use std::sync::Arc;
+
 use super::amount::Notation;
 use super::dating::{self, Dated};
 use super::figures::{self, Figure};
-use super::locale::{Locale, single};
+use super::locale::Locale;
 use super::parties::Parties;
 use super::references::{self, Names, Reference};
 use super::sheet::{Sheet, Span};
+use super::words::{Term, Vocabulary};
 use super::{kinds, several};
 use countersign_core::page::Witness;
 use countersign_core::proposal::Kind;
+use countersign_core::single::single;
 
 #[derive(Clone, Debug)]
 pub struct Survey {
     pub sheet: Sheet,
+    /// It has pages, and none went through OCR.
+    pub exact: bool,
     pub notation: Notation,
     pub figures: Vec<Figure>,
     pub dates: Vec<Dated>,
@@ -26,8 +32,13 @@ pub struct Survey {
 }
 
 impl Survey {
+    /// By the built-in word table.
     pub fn of(witness: &Witness) -> Self {
-        let sheet = Sheet::of(witness);
+        Self::with(witness, Vocabulary::builtin())
+    }
+
+    pub(crate) fn with(witness: &Witness, vocabulary: Arc<Vocabulary>) -> Self {
+        let (sheet, exact) = (Sheet::with(witness, vocabulary), !witness.pages.is_empty() && witness.is_exact());
         let mut notation = Notation { mark: sheet.mark, currency: None };
         let mut figures = figures::find(&sheet, notation);
         let parties = Parties::find(&sheet, &figures);
@@ -40,7 +51,7 @@ impl Survey {
         let (kind, title) = kinds::kind(&sheet, &figures);
         let (dates, references) = (dating::find(&sheet, kind), references::find(&sheet));
         let second_document = several::second_document(&sheet, &figures, &references);
-        Self { sheet, notation, figures, dates, references, parties, locale, kind, title, second_document }
+        Self { sheet, exact, notation, figures, dates, references, parties, locale, kind, title, second_document }
     }
 
     pub fn named(&self, names: Names) -> impl Iterator<Item = &Reference> {
@@ -50,7 +61,7 @@ impl Survey {
     /// The document's own numbers, the likeliest first. A credit note also cites the invoice that it corrects.
     pub fn numbers(&self) -> Vec<&Reference> {
         let mut numbers: Vec<&Reference> = self.named(Names::Document).collect();
-        let is_own = |reference: &&Reference| reference.caption.has(super::words::Term::CreditNote);
+        let is_own = |reference: &&Reference| reference.caption.has(Term::CreditNote);
         if self.kind == Kind::CreditNote && numbers.iter().any(is_own) {
             numbers.retain(is_own);
         }

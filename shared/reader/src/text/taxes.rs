@@ -7,6 +7,7 @@ use super::figures::{Figure, Role};
 use super::sheet::Span;
 use super::survey::Survey;
 use super::words::Term;
+use countersign_core::tax::{fits, slack};
 
 /// No sales tax is higher, so a larger percentage is of something else.
 pub const MAX_PERCENT: Decimal = dec!(30);
@@ -25,18 +26,6 @@ pub struct Taxes<'a> {
     pub each: Vec<PrintedTax<'a>>,
     /// A row that sums them up.
     pub sum: Option<&'a Figure>,
-}
-
-/// Whether `tax` is `percent` on a net `base`, or within a gross one.
-pub fn fits(base: Decimal, percent: Decimal, tax: Decimal, slack: Decimal) -> bool {
-    let hundred = Decimal::ONE_HUNDRED;
-    let share = |of: Decimal| base.abs().checked_mul(percent)?.checked_div(of);
-    [hundred, hundred + percent].into_iter().filter_map(share).any(|expected| (expected - tax.abs()).abs() <= slack)
-}
-
-/// Tax may be rounded on each line, so larger sums drift further.
-pub fn slack(tax: Decimal, unit: Decimal) -> Decimal {
-    unit * dec!(2) + (tax.abs() / dec!(100)).min(unit * dec!(100))
 }
 
 pub fn find(survey: &Survey) -> Taxes<'_> {

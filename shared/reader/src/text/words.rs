@@ -1,13 +1,15 @@
 //! The meanings of the words in a label, from `tables/words.txt`.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
 use super::{currency, table};
-use countersign_core::names::fold;
+use countersign_core::names::{self, fold};
+
+pub const TABLE: &str = include_str!("tables/words.txt");
 
 const MAX_WORDS_IN_PHRASE: usize = 12;
 /// Shorter words turn up inside other words by chance.
@@ -117,24 +119,6 @@ pub struct Phrase {
 }
 
 impl Phrase {
-    pub fn of(text: &str) -> Self {
-        let words = split(text);
-        let mut phrase = Self::default();
-        let mut rest = &words[..];
-        while let [word, ..] = rest {
-            let longest = (1..=rest.len().min(MAX_WORDS_IN_PHRASE))
-                .rev()
-                .find_map(|count| Some((count, VOCABULARY.meanings.get(&rest[..count].concat())?.clone())));
-            let (count, terms) = longest.map_or_else(|| (1, guess(word)), |(count, terms)| (count, Some(terms)));
-            match terms {
-                Some(terms) => phrase.terms.extend(terms.into_iter().filter(|term| *term != Term::Filler)),
-                None => phrase.unknown_letters += weight(word),
-            }
-            rest = &rest[count..];
-        }
-        phrase
-    }
-
     pub fn has(&self, term: Term) -> bool {
         self.terms.contains(&term)
     }
@@ -165,7 +149,8 @@ impl Phrase {
     }
 }
 
-struct Vocabulary {
+#[derive(Debug)]
+pub struct Vocabulary {
     meanings: HashMap<String, Vec<Term>>,
     /// The words that count with one letter misread.
     tolerant: Vec<String>,
@@ -173,29 +158,89 @@ struct Vocabulary {
     endings: Vec<String>,
 }
 
-static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    let mut vocabulary = Vocabulary { meanings: HashMap::new(), tolerant: Vec::new(), endings: Vec::new() };
-    for (section, _, entries) in table(include_str!("tables/words.txt")) {
-        let Ok(term) = Term::deserialize(StrDeserializer::<Error>::new(section)) else { continue };
-        for entry in entries.split(", ") {
-            let key = split(entry).concat();
-            if entry.starts_with('~') {
-                vocabulary.tolerant.push(key.clone());
-            }
-            if entry.starts_with('+') {
-                vocabulary.endings.push(key.clone());
-            }
-            let meanings = vocabulary.meanings.entry(key).or_default();
-            if !meanings.contains(&term) {
-                meanings.push(term);
+impl Vocabulary {
+    pub fn builtin() -> Arc<Self> {
+        static BUILTIN: LazyLock<Arc<Vocabulary>> = LazyLock::new(|| Arc::new(Vocabulary::of(TABLE)));
+        BUILTIN.clone()
+    }
+
+    pub fn of(source: &str) -> Self {
+        let mut vocabulary = Self { meanings: HashMap::new(), tolerant: Vec::new(), endings: Vec::new() };
+        for (section, _, entries) in table(source) {
+            let Ok(term) = Term::deserialize(StrDeserializer::<Error>::new(section)) else { continue };
+            for entry in entries.split(", ") {
+                let key = split(entry).concat();
+                if entry.starts_with('~') {
+                    vocabulary.tolerant.push(key.clone());
+                }
+                if entry.starts_with('+') {
+                    vocabulary.endings.push(key.clone());
+                }
+                vocabulary.add(key, term);
             }
         }
+        names::legal_forms().for_each(|form| vocabulary.add(split(form).concat(), Term::LegalForm));
+        for sign in currency::signs() {
+            vocabulary.meanings.entry(fold(sign)).or_insert_with(|| vec![Term::Filler]);
+        }
+        vocabulary
     }
-    for sign in currency::signs() {
-        vocabulary.meanings.entry(fold(sign)).or_insert_with(|| vec![Term::Filler]);
+
+    fn add(&mut self, key: String, term: Term) {
+        let meanings = self.meanings.entry(key).or_default();
+        if !meanings.contains(&term) {
+            meanings.push(term);
+        }
     }
-    vocabulary
-});
+
+    pub fn phrase(&self, text: &str) -> Phrase {
+        let words = split(text);
+        let mut phrase = Phrase::default();
+        let mut rest = &words[..];
+        while let [word, ..] = rest {
+            let longest = (1..=rest.len().min(MAX_WORDS_IN_PHRASE))
+                .rev()
+                .find_map(|count| Some((count, self.meanings.get(&rest[..count].concat())?.clone())));
+            let (count, terms) = longest.map_or_else(|| (1, self.guess(word)), |(count, terms)| (count, Some(terms)));
+            match terms {
+                Some(terms) => phrase.terms.extend(terms.into_iter().filter(|term| *term != Term::Filler)),
+                None => phrase.unknown_letters += weight(word),
+            }
+            rest = &rest[count..];
+        }
+        phrase
+    }
+
+    /// The meanings of a word that is not in the table as it stands.
+    fn guess(&self, word: &str) -> Option<Vec<Term>> {
+        let misread = || {
+            let close =
+                |known: &&String| known.len().abs_diff(word.len()) <= 1 && strsim::levenshtein(known, word) == 1;
+            self.meanings.get(self.tolerant.iter().find(close)?).cloned()
+        };
+        let by_ending = || {
+            let endings = self.endings.iter().filter(|ending| word.ends_with(*ending));
+            self.meanings.get(endings.max_by_key(|ending| ending.len())?).cloned()
+        };
+        (word.len() <= MAX_COMPOUND_CHARS).then(|| self.compound(word).or_else(misread).or_else(by_ending))?
+    }
+
+    /// German joins words, and the recogniser loses spaces. Only the last part may be short, as in `Belegnr`.
+    fn compound(&self, word: &str) -> Option<Vec<Term>> {
+        let mut from: Vec<Option<Vec<Term>>> = vec![None; word.len() + 1];
+        from[word.len()] = Some(Vec::new());
+        for start in (0..word.len()).rev() {
+            from[start] = (start + 1..=word.len()).rev().find_map(|end| {
+                let part = word.get(start..end)?;
+                let long_enough =
+                    part.len() >= MIN_PART_CHARS || (start > 0 && ["no", "nr", "rm", "of"].contains(&part));
+                let terms = self.meanings.get(part).filter(|_| long_enough)?;
+                Some([terms.as_slice(), from[end].as_ref()?].concat())
+            });
+        }
+        from.swap_remove(0)
+    }
+}
 
 /// Scripts that put no space between words.
 pub fn is_unspaced(letter: char) -> bool {
@@ -235,32 +280,4 @@ pub fn key(word: &str) -> String {
 
 fn weight(word: &str) -> usize {
     if word.starts_with(is_unspaced) { 2 } else { word.chars().count() }
-}
-
-/// The meanings of a word that is not in the table as it stands.
-fn guess(word: &str) -> Option<Vec<Term>> {
-    let misread = || {
-        let close = |known: &&String| known.len().abs_diff(word.len()) <= 1 && strsim::levenshtein(known, word) == 1;
-        VOCABULARY.meanings.get(VOCABULARY.tolerant.iter().find(close)?).cloned()
-    };
-    let by_ending = || {
-        let endings = VOCABULARY.endings.iter().filter(|ending| word.ends_with(*ending));
-        VOCABULARY.meanings.get(endings.max_by_key(|ending| ending.len())?).cloned()
-    };
-    (word.len() <= MAX_COMPOUND_CHARS).then(|| compound(word).or_else(misread).or_else(by_ending))?
-}
-
-/// German joins words, and the recogniser loses spaces. Only the last part may be short, as in `Belegnr`.
-fn compound(word: &str) -> Option<Vec<Term>> {
-    let mut from: Vec<Option<Vec<Term>>> = vec![None; word.len() + 1];
-    from[word.len()] = Some(Vec::new());
-    for start in (0..word.len()).rev() {
-        from[start] = (start + 1..=word.len()).rev().find_map(|end| {
-            let part = word.get(start..end)?;
-            let long_enough = part.len() >= MIN_PART_CHARS || (start > 0 && ["no", "nr", "rm", "of"].contains(&part));
-            let terms = VOCABULARY.meanings.get(part).filter(|_| long_enough)?;
-            Some([terms.as_slice(), from[end].as_ref()?].concat())
-        });
-    }
-    from.swap_remove(0)
 }

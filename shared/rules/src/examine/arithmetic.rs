@@ -1,103 +1,97 @@
 //! Whether the figures of a page reconcile, from the lines to the change.
 
+use countersign_core::extraction::{Sum, Sums, value_of};
+use countersign_core::money::{is_within, printed_unit};
+use countersign_core::proposal::{Kind, PaymentMethod};
+use countersign_core::reason::{Reason, Start, Steps, SumFault};
+use countersign_core::{cash, tax};
 use rust_decimal::Decimal;
 
-use super::sums::{Sum, Sums, value_of};
-use super::{Case, is_within};
-use countersign_core::country::Country;
-use countersign_core::proposal::{Kind, PaymentMethod};
-use countersign_core::reason::Code;
-use countersign_reader::text::figures::Role;
-use countersign_reader::text::words::Term;
-use countersign_reader::text::{places, taxes};
+use super::figures::Figures;
 
 /// Up to this many discounts and charges are tried in every combination, and more only all together.
 const MAX_OPTIONAL_ADJUSTMENTS: usize = 6;
 
 pub struct Reconciled {
+    pub reasons: Vec<Reason>,
     /// Other figures come to the total exactly.
     pub is_proved: bool,
     /// The charges less the discounts that the lines do not already hold.
     pub adjustments: Decimal,
 }
 
-pub fn reconcile(case: &mut Case, sums: &Sums, country: Option<Country>) -> Reconciled {
-    let unit = sums.notation.unit();
-    let is_result = |row: usize| case.survey.figures_in(row).iter().any(|figure| figure.role == Role::Total);
-    let mut rows = case.survey.sheet.rows.iter().enumerate();
-    let prints_rounding = rows.any(|(at, row)| row.phrase.has(Term::Rounding) && !is_result(at));
-    let mut check =
-        Check { case, sums, unit, prints_rounding, cash_step: country.and_then(places::cash_step), is_proved: false };
+pub fn reconcile(figures: &Figures) -> Reconciled {
+    let (sums, unit, cash_step) =
+        (&*figures.sums, printed_unit(figures.currency), figures.country.and_then(cash::step));
+    let mut check = Check { figures, sums, unit, cash_step, is_proved: false, reasons: Vec::new() };
     check.each_line();
     check.taxes();
-    let adjustments = sums.total.and_then(|total| {
+    let adjustments = figures.total.and_then(|total| {
         let adjustments = check.up_to_total(total);
         check.payments(total);
         adjustments
     });
-    let all = sums.adjustments.iter().map(|adjustment| adjustment.value).sum();
-    Reconciled { is_proved: check.is_proved, adjustments: adjustments.unwrap_or(all) }
+    let adjustments = adjustments.unwrap_or_else(|| sums.adjustment_sum());
+    Reconciled { reasons: check.reasons, is_proved: check.is_proved, adjustments }
 }
 
-struct Check<'c, 'a> {
-    case: &'c mut Case<'a>,
-    sums: &'c Sums<'c>,
+struct Check<'a> {
+    figures: &'a Figures<'a>,
+    sums: &'a Sums,
     unit: Decimal,
     cash_step: Option<Decimal>,
-    /// The page has a row for it, whether or not its amount was read.
-    prints_rounding: bool,
     is_proved: bool,
+    reasons: Vec<Reason>,
 }
 
-impl Check<'_, '_> {
-    fn fail(&mut self, message: String, at: Sum) {
-        self.case.object(Code::Arithmetic, message, at.region());
+impl Check<'_> {
+    fn fail(&mut self, fault: SumFault, at: Sum) {
+        self.reasons.push(Reason::from(fault).at(at.region));
     }
 
     fn each_line(&mut self) {
-        let rates = || self.sums.taxes.iter().filter_map(|tax| tax.percent).map(|percent| percent.value);
-        for line in &self.sums.lines {
+        let sums = self.sums;
+        let rates = || sums.taxes.iter().filter_map(|tax| tax.percent).map(|percent| percent.value);
+        for line in &sums.lines {
             let (Some(quantity), Some(price), Some(extended)) = (line.quantity, line.price, line.extended()) else {
                 continue;
             };
             // The printed price may itself be rounded, and may be without the tax that the amount has.
-            let half_digit = Decimal::new(5, (price.value.scale().max(self.unit.scale()) + 1).min(Decimal::MAX_SCALE));
-            let slack = self.unit + half_digit * quantity.value.abs().min(Decimal::ONE_HUNDRED);
+            let half_digit = Decimal::new(5, (price.scale().max(self.unit.scale()) + 1).min(Decimal::MAX_SCALE));
+            let slack = self.unit + half_digit * quantity.abs().min(Decimal::ONE_HUNDRED);
             let (expected, amount) = ((extended.abs() + line.adjustments).abs(), line.amount.value.abs());
-            let by_tax = rates().any(|rate| taxes::fits(expected, rate, expected - amount, slack));
+            let by_tax = rates().any(|rate| tax::fits(expected, rate, expected - amount, slack));
             if !is_within(expected, amount, slack) && !by_tax {
-                let (quantity, price, expected) = (quantity.value, price.value, expected.round_dp(self.unit.scale()));
-                self.fail(
-                    format!("{quantity} x {price} comes to {expected}, but the line says {amount}."),
-                    line.amount,
-                );
+                let expected = expected.round_dp(self.unit.scale());
+                self.fail(SumFault::Line { quantity, price, expected, amount }, line.amount);
             }
         }
     }
 
     fn taxes(&mut self) {
         let sums = self.sums;
-        for tax in &sums.taxes {
-            let Some((percent, amount)) = tax.percent.map(|percent| percent.value).zip(tax.amount) else { continue };
-            let slack = taxes::slack(amount.value, self.unit);
-            if let Some(base) = tax.base.filter(|base| !taxes::fits(base.value, percent, amount.value, slack)) {
-                self.fail(format!("{percent}% tax on {} is not {}.", base.value, amount.value), amount);
+        for each in &sums.taxes {
+            let Some((percent, amount)) = each.percent.map(|percent| percent.value).zip(each.amount) else { continue };
+            let slack = tax::slack(amount.value, self.unit);
+            if let Some(base) = each.base.filter(|base| !tax::fits(base.value, percent, amount.value, slack)) {
+                self.fail(SumFault::Tax { percent, base: base.value, tax: amount.value }, amount);
             }
             // Some items may be exempt, so without a base only too much tax is wrong.
-            let gross = sums.total.map(|total| total.value + self.discounts() + self.cash_step.unwrap_or_default());
+            let gross =
+                self.figures.total.map(|total| total.value + self.discounts() + self.cash_step.unwrap_or_default());
             let most = gross.and_then(|gross| gross.checked_mul(percent)?.checked_div(Decimal::ONE_HUNDRED + percent));
             if most.is_some_and(|most| amount.value > most + slack) {
-                let total = value_of(sums.total);
-                self.fail(format!("A total of {total} cannot hold {} of tax at {percent}%.", amount.value), amount);
+                let total = value_of(self.figures.total);
+                self.fail(SumFault::TooMuchTax { percent, total, tax: amount.value }, amount);
             }
         }
         let listed = sums.tax_sum();
-        let differs = |sum: &Sum| !listed.is_zero() && !is_within(sum.value, listed, taxes::slack(listed, self.unit));
-        if let Some(sum) = sums.tax_total.filter(differs) {
-            self.fail(format!("The taxes add up to {listed}, but their sum is printed as {}.", sum.value), sum);
+        let differs = |sum: &Sum| !listed.is_zero() && !is_within(sum.value, listed, tax::slack(listed, self.unit));
+        if let Some(sum) = self.figures.tax_total.filter(differs) {
+            self.fail(SumFault::Taxes { added: listed, printed: sum.value }, sum);
         }
-        if let Some(total) = sums.total.filter(|total| sums.tax() > total.value + self.discounts()) {
-            self.fail(format!("The tax of {} is more than the total of {}.", sums.tax(), total.value), total);
+        if let Some(total) = self.figures.total.filter(|total| self.figures.tax() > total.value + self.discounts()) {
+            self.fail(SumFault::TaxOverTotal { tax: self.figures.tax(), total: total.value }, total);
         }
     }
 
@@ -116,7 +110,7 @@ impl Check<'_, '_> {
 
     /// The adjustments with which `start` comes to within `slack` of `end`, with tax added or included.
     fn route(&self, start: Decimal, end: Decimal, slack: Decimal) -> Option<Decimal> {
-        let taxes = [self.sums.tax(), self.sums.tax_sum(), Decimal::ZERO];
+        let taxes = [self.figures.tax(), self.sums.tax_sum(), Decimal::ZERO];
         let each = self.sums.taxes.iter().map(|tax| value_of(tax.amount)).take(MAX_OPTIONAL_ADJUSTMENTS);
         let taxes: Vec<Decimal> = taxes.into_iter().chain(each).collect();
         let mut choices = self.adjustment_choices().into_iter();
@@ -132,22 +126,22 @@ impl Check<'_, '_> {
             self.is_proved = true;
             return Some(exact);
         }
-        let tax_slack = if self.sums.tax().is_zero() { Decimal::ZERO } else { self.unit };
+        let tax_slack = if self.figures.tax().is_zero() { Decimal::ZERO } else { self.unit };
         by(tax_slack).or_else(|| self.route(start, end, self.unprinted_rounding(total)))
     }
 
     /// How far a till may have rounded to `amount` without saying so.
     fn unprinted_rounding(&self, amount: Decimal) -> Decimal {
         self.cash_step
-            .filter(|step| (amount % step).is_zero() && !self.prints_rounding)
+            .filter(|step| (amount % step).is_zero() && !self.sums.prints_rounding)
             .map_or(Decimal::ZERO, |step| step - self.unit)
     }
 
     fn up_to_total(&mut self, total: Sum) -> Option<Decimal> {
         let sums = self.sums;
-        for (name, start) in [("subtotal", sums.subtotal), ("net amount", sums.net)] {
+        for (name, start) in [(Start::Subtotal, sums.subtotal), (Start::Net, sums.net)] {
             if let Some(start) = start.filter(|start| self.route_to_total(start.value, total.value).is_none()) {
-                self.fail(self.mismatch(&format!("The {name} of {}", start.value), start.value), total);
+                self.mismatch(name, start.value, total);
             }
         }
         let is_odd = |rounding: &Sum| {
@@ -159,16 +153,16 @@ impl Check<'_, '_> {
                     || !in_fives(total.value) && in_fives(total.value - rounding.value))
         };
         if let Some(rounding) = sums.rounding.filter(is_odd) {
-            self.fail(
-                format!("A rounding of {} makes the total of {} less round.", rounding.value, total.value),
-                rounding,
-            );
+            self.fail(SumFault::OddRounding { rounding: rounding.value, total: total.value }, rounding);
         }
         if let Some(unrounded) = sums.unrounded {
             let (step, printed) = ((total.value - unrounded.value).abs(), value_of(sums.rounding).abs());
             self.is_proved |= step == printed;
             if step != printed && step > self.unprinted_rounding(total.value) {
-                self.fail(format!("{} rounded by {printed} is not {}.", unrounded.value, total.value), total);
+                self.fail(
+                    SumFault::Rounding { unrounded: unrounded.value, rounding: printed, total: total.value },
+                    total,
+                );
             }
         }
         if let Some(bases) = sums.taxes.iter().map(|tax| Some(tax.base?.value)).sum::<Option<Decimal>>() {
@@ -180,42 +174,32 @@ impl Check<'_, '_> {
 
     fn lines_to_total(&mut self, total: Sum) -> Option<Decimal> {
         let (sums, lines) = (self.sums, self.sums.line_sum());
-        if !self.case.proposal.lines_complete || sums.lines.is_empty() {
+        if !sums.lines_complete || sums.lines.is_empty() {
             return None;
         }
         let adjustments = self.route_to_total(lines, total.value);
-        let slack = if sums.tax().is_zero() { Decimal::ZERO } else { self.unit };
-        let meets =
-            |sum: &Sum| [lines, lines - sums.tax()].iter().any(|from| self.route(*from, sum.value, slack).is_some());
+        let slack = if self.figures.tax().is_zero() { Decimal::ZERO } else { self.unit };
+        let meets = |sum: &Sum| {
+            [lines, lines - self.figures.tax()].iter().any(|from| self.route(*from, sum.value, slack).is_some())
+        };
         match sums.subtotal.or(sums.net) {
             Some(sum) if adjustments.is_none() && !meets(&sum) => {
-                self.fail(format!("The items add up to {lines}, but their sum is printed as {}.", sum.value), sum);
+                self.fail(SumFault::Items { added: lines, printed: sum.value }, sum);
             }
-            None if adjustments.is_none() => {
-                self.fail(self.mismatch(&format!("The items' sum of {lines}"), lines), total)
-            }
+            None if adjustments.is_none() => self.mismatch(Start::Items, lines, total),
             _ => {}
         }
         adjustments
     }
 
-    fn mismatch(&self, what: &str, start: Decimal) -> String {
-        let sums = self.sums;
-        let adjustments = sums.adjustments.iter().map(|adjustment| adjustment.value).sum();
-        let steps = [
-            ("charges and discounts", adjustments),
-            ("tax", sums.tax()),
-            ("tip", value_of(sums.tip)),
-            ("rounding", value_of(sums.rounding)),
-        ];
-        let named =
-            steps.iter().filter(|(_, value)| !value.is_zero()).map(|(name, value)| format!("{name} of {value}"));
-        let (named, total) = (named.collect::<Vec<_>>().join(" and "), value_of(sums.total));
-        if named.is_empty() {
-            return format!("{what} is not the total of {total}.");
-        }
-        let end = start + steps.iter().map(|(_, value)| value).sum::<Decimal>();
-        format!("{what} with {named} comes to {end}, but the total is {total}.")
+    fn mismatch(&mut self, start: Start, from: Decimal, total: Sum) {
+        let steps = Steps {
+            adjustments: self.sums.adjustment_sum(),
+            tax: self.figures.tax(),
+            tip: value_of(self.sums.tip),
+            rounding: value_of(self.sums.rounding),
+        };
+        self.fail(SumFault::Total { start, from, steps, total: total.value }, total);
     }
 
     fn payments(&mut self, total: Sum) {
@@ -226,24 +210,23 @@ impl Check<'_, '_> {
                 [owed, owed - paid].iter().any(|rest| is_within(*rest, due.value, self.unprinted_rounding(due.value)));
             self.is_proved |= !due.value.is_zero() && [owed, owed - paid].contains(&due.value);
             if !is_rest && !due.value.is_zero() {
-                self.fail(format!("{owed} less payments of {paid} does not leave the {} that is due.", due.value), due);
+                self.fail(SumFault::Due { owed, paid, due: due.value }, due);
             }
         }
-        let Some((_, last)) = sums.payments.last() else { return };
+        let Some(last) = sums.payments.last() else { return };
         self.is_proved |= paid == owed;
-        let only_cash = sums.payments.iter().all(|(method, _)| *method != PaymentMethod::Card);
+        let only_cash = sums.payments.iter().all(|payment| payment.method != PaymentMethod::Card);
         // Notes come in round sums. An odd amount over the total is more likely the true total.
         let change_is_unprinted = sums.change.is_none() && only_cash && paid > owed && paid.fract().is_zero();
-        let is_part_payment = paid < owed && (self.case.survey.kind == Kind::Invoice || sums.due.is_some());
+        let is_part_payment = paid < owed && (self.figures.extraction.kind == Kind::Invoice || sums.due.is_some());
         let unrounded = sums.unrounded.is_some_and(|unrounded| unrounded.value == paid);
         if !is_within(paid, owed, self.unprinted_rounding(paid))
             && !change_is_unprinted
             && !is_part_payment
             && !unrounded
         {
-            let change = sums.change.map(|change| format!(" less change of {}", change.value)).unwrap_or_default();
-            let handed = paid + value_of(sums.change);
-            self.fail(format!("The payment of {handed}{change} does not match the total of {}.", total.value), *last);
+            let (handed, change) = (paid + value_of(sums.change), sums.change.map(|change| change.value));
+            self.fail(SumFault::Payment { handed, change, total: total.value }, last.amount);
         }
     }
 }

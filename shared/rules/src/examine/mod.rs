@@ -1,29 +1,21 @@
-//! The first half of `decide`: what a proposal says, and whether the page and its own arithmetic bear it out.
+//! The first half of `decide`: the document that an extraction comes to, and whether its own figures bear it out.
 
+mod amounts;
 mod arithmetic;
-mod attached;
-mod date_doubts;
-mod dates;
 mod en16931;
 mod figures;
-mod identity;
 mod setting;
-mod sums;
 mod tax_rates;
 mod total;
 
-use rust_decimal::Decimal;
-
-use self::sums::Sums;
-use crate::facts::ConfirmedVendor;
 use countersign_core::document::Document;
-use countersign_core::money::round;
-use countersign_core::page::{Region, Witness};
-use countersign_core::proposal::{Kind, Origin, Printed, Proposal};
-use countersign_core::reason::{Code, Reason};
-use countersign_reader::text::amount::Notation;
-use countersign_reader::text::sheet::Span;
-use countersign_reader::text::survey::Survey;
+use countersign_core::extraction::{Extraction, Field, Source};
+use countersign_core::reason::{BooksFault, ReadingFault, Reason};
+
+use self::figures::Figures;
+use self::setting::Setting;
+use crate::corrections::{Correctable, Corrections};
+use crate::facts::ConfirmedVendor;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Examination {
@@ -32,100 +24,102 @@ pub struct Examination {
     pub reasons: Vec<Reason>,
 }
 
-/// Gives every reason that needs neither the policy nor the table.
-pub fn examine(proposal: &Proposal, witness: &Witness, confirmed: &ConfirmedVendor) -> Examination {
-    let survey = Survey::of(witness);
-    let mut case = Case { proposal, survey: &survey, reasons: Vec::new() };
-    let mut document = Document {
-        kind: kind(&mut case),
-        exact: proposal.origin == Origin::EInvoice || witness.is_exact(),
+/// Gives every reason that needs neither the policy nor another document.
+///
+/// A correction replaces its field and drops that field's doubts. What else was read stays as it was shown.
+pub fn examine(extraction: &Extraction, corrections: &Corrections, confirmed: &ConfirmedVendor) -> Examination {
+    let shown = Setting::read(extraction, confirmed);
+    let setting = shown.corrected(extraction, confirmed, corrections);
+    let read = Figures::read(extraction, &shown);
+    let figures = read.corrected(&setting, corrections);
+
+    let mut document = identity(extraction, corrections, confirmed);
+    setting.fill(&mut document, corrections);
+    amounts::fill(&mut document, &read, &figures, corrections);
+
+    let mut reasons = extraction.failures.clone();
+    if has_something_to_check(extraction, corrections) {
+        let mut found = Vec::new();
+        found.extend(not_bookable(extraction));
+        found.extend(extraction.doubts.clone());
+        found.extend(vendor(extraction, corrections, confirmed));
+        found.extend(doubts(&extraction.number, corrections.names(Correctable::Number)));
+        found.extend(doubts(&extraction.order_number, corrections.names(Correctable::Order)));
+        found.extend(setting.reasons(extraction, corrections));
+        found.extend(doubts(&extraction.tax, corrections.names(Correctable::Tax)));
+        found.extend(extraction.line_doubts.iter().filter(|_| document.order_number.is_some()).cloned());
+        found.extend(sums(&figures, &read, &document, corrections));
+        found.extend(misspelt_category(corrections, confirmed));
+        found.into_iter().for_each(|reason| reason.add_to(&mut reasons));
+    }
+    Examination { document, reasons }
+}
+
+/// Of a file that no reader got through, the failure says all, until a reviewer types it in.
+pub(crate) fn has_something_to_check(extraction: &Extraction, corrections: &Corrections) -> bool {
+    extraction.source != Source::Nothing || !corrections.is_empty()
+}
+
+fn identity(extraction: &Extraction, corrections: &Corrections, confirmed: &ConfirmedVendor) -> Document {
+    let Extraction { seller, buyer, .. } = extraction;
+    let typed = |text: &Option<String>| text.as_ref().map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let corrected = |name, text, read: &Field<String>| corrections.replace(name, &typed(text), read.best().cloned());
+    let remembered = confirmed.name.as_ref().filter(|_| !matches!(extraction.source, Source::Recorded { .. }));
+    Document {
+        kind: extraction.kind,
+        exact: extraction.exact,
+        vendor: typed(&corrections.vendor).or_else(|| remembered.or(seller.name.best()).cloned()),
+        vendor_tax_number: seller.tax_number.clone(),
+        buyer: buyer.name.best().cloned(),
+        buyer_tax_number: buyer.tax_number.clone(),
+        number: corrected(Correctable::Number, &corrections.number, &extraction.number),
+        other_numbers: extraction.other_numbers.clone(),
+        order_number: corrected(Correctable::Order, &corrections.order_number, &extraction.order_number),
+        time: extraction.time,
+        ibans: extraction.accounts.clone(),
         ..Document::default()
-    };
-    single_document(&mut case);
-    identity::read(&mut case, &mut document);
-    setting::read(&mut case, confirmed, &mut document);
-    let notation = Notation { currency: document.currency.or(survey.notation.currency), ..survey.notation };
-    let sums = Sums::parse(&mut case, notation);
-    let adjustments = if proposal.origin == Origin::EInvoice {
-        attached::witness(&mut case, &sums, &document);
-        en16931::reconcile(&mut case, &sums)
-    } else {
-        figures::witness(&mut case, &sums, &document);
-        let reconciled = arithmetic::reconcile(&mut case, &sums, document.country);
-        total::witness(&mut case, &sums, reconciled.is_proved);
-        reconciled.adjustments
-    };
-    tax_rates::check(&mut case, &sums, &document);
-    proposal.doubts.iter().for_each(|doubt| case.object(Code::LowConfidence, doubt.clone(), None));
-    sums.fill(&mut document, proposal, adjustments);
-    document.total = document.total.map(|total| round(total, notation.scale()));
-    Examination { document, reasons: case.reasons }
+    }
 }
 
-/// A proposal under examination.
-struct Case<'a> {
-    proposal: &'a Proposal,
-    survey: &'a Survey,
-    reasons: Vec<Reason>,
+fn doubts<T>(field: &Field<T>, is_corrected: bool) -> Vec<Reason> {
+    if is_corrected { Vec::new() } else { field.doubts.clone() }
 }
 
-impl Case<'_> {
-    fn object(&mut self, code: Code, message: impl Into<String>, region: Option<Region>) {
-        let reason = Reason::new(code, message).at(region);
-        if !self.reasons.contains(&reason) {
-            self.reasons.push(reason);
+fn not_bookable(extraction: &Extraction) -> Option<Reason> {
+    let kind = extraction.kind;
+    (!kind.is_bookable()).then(|| Reason::from(ReadingFault::NotBookable(kind)).at(extraction.title))
+}
+
+fn vendor(extraction: &Extraction, corrections: &Corrections, confirmed: &ConfirmedVendor) -> Vec<Reason> {
+    let name = &extraction.seller.name;
+    if corrections.vendor.is_some() {
+        return Vec::new();
+    }
+    match name.best() {
+        None => name.doubts_with(ReadingFault::NoVendor.into()),
+        Some(read) if confirmed.was_replaced => {
+            let replaced = Reason::from(BooksFault::ReplacedVendor { name: read.clone() }).at(name.region());
+            name.doubts.iter().cloned().chain([replaced]).collect()
         }
-    }
-
-    fn needs_witness(&self, printed: &Printed) -> bool {
-        !printed.canonical && self.proposal.origin != Origin::EInvoice
-    }
-
-    fn not_on_page(&mut self, what: &str, printed: &Printed) {
-        let message = format!("The page does not show \"{}\" as {what}.", printed.text);
-        self.object(Code::Unwitnessed, message, printed.region);
-    }
-
-    fn left_out(&mut self, what: &str, span: &Span) {
-        let message = format!("The page shows {what} \"{}\", which the reading lacks.", self.survey.sheet.text(span));
-        self.object(Code::Unwitnessed, message, Some(self.survey.sheet.region(span)));
+        Some(_) => name.doubts.clone(),
     }
 }
 
-/// The page says whether it is a receipt, a slip or an invoice. A reader can only add that it is none of them.
-fn kind(case: &mut Case) -> Kind {
-    let (proposed, survey) = (case.proposal.kind, case.survey);
-    let title = survey.title.as_ref().map(|title| survey.sheet.region(title));
-    // Some generators attach an invoice's XML to whatever they print.
-    let is_titled_otherwise = title.is_some() && never_booked(survey.kind).is_some();
-    let shown = if case.proposal.origin == Origin::EInvoice && !is_titled_otherwise { proposed } else { survey.kind };
-    let kind = if never_booked(proposed).is_some() { proposed } else { shown };
-    if let Some(what) = never_booked(kind) {
-        case.object(Code::NotAReceipt, format!("This is {what}, which is not booked."), title);
-    }
-    kind
+fn sums(figures: &Figures, read: &Figures, document: &Document, corrections: &Corrections) -> Vec<Reason> {
+    let (mut reasons, is_proved) = match figures.extraction.source {
+        Source::Page | Source::Nothing => {
+            let reconciled = arithmetic::reconcile(figures);
+            (reconciled.reasons, reconciled.is_proved)
+        }
+        Source::EInvoice => (en16931::reconcile(figures), true),
+        Source::Recorded { .. } => (Vec::new(), true),
+    };
+    reasons.extend(total::check(read, document, corrections, is_proved));
+    reasons.extend(tax_rates::check(figures, document, corrections));
+    reasons
 }
 
-fn never_booked(kind: Kind) -> Option<&'static str> {
-    match kind {
-        Kind::Receipt | Kind::CardSlip | Kind::Invoice | Kind::CreditNote => None,
-        Kind::DeliveryNote => Some("a delivery note"),
-        Kind::Quote => Some("a quote or an order confirmation"),
-        Kind::ProForma => Some("a pro-forma or a draft, or a sale that was cancelled or declined"),
-        Kind::Reminder => Some("a reminder"),
-        Kind::Statement => Some("a statement"),
-        Kind::Other => Some("a document other than a receipt or an invoice"),
-    }
-}
-
-fn single_document(case: &mut Case) {
-    let second = case.survey.second_document.as_ref();
-    if case.proposal.several || second.is_some() {
-        let message = "The file holds more than one receipt or invoice. Send each as a file of its own.";
-        case.object(Code::SeveralDocuments, message, second.map(|span| case.survey.sheet.region(span)));
-    }
-}
-
-fn is_within(one: Decimal, other: Decimal, slack: Decimal) -> bool {
-    (one - other).abs() <= slack
+fn misspelt_category(corrections: &Corrections, confirmed: &ConfirmedVendor) -> Option<Reason> {
+    let category = confirmed.misspelt_category.clone().filter(|_| corrections.category.is_none())?;
+    Some(BooksFault::MisspeltCategory { category }.into())
 }

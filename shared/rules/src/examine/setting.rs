@@ -1,76 +1,114 @@
-//! Where and when: the country, the dates and the currency, each only as far as there is evidence.
+//! Where and when: the country, the dates and the currency. A fact can settle what the page leaves open.
 
-use super::{Case, dates, total};
-use crate::facts::ConfirmedVendor;
 use countersign_core::country::Country;
 use countersign_core::document::Document;
+use countersign_core::extraction::{Dates, Extraction, Source};
 use countersign_core::money::Currency;
-use countersign_core::proposal::{Origin, Printed};
-use countersign_core::reason::Code;
-use countersign_reader::text::currency;
-use countersign_reader::text::locale::{Locale, single};
+use countersign_core::reason::{ReadingFault, Reason};
 
-pub fn read(case: &mut Case, confirmed: &ConfirmedVendor, document: &mut Document) {
-    let mut locale = case.survey.locale.clone();
-    document.country = country(case, confirmed, &mut locale);
-    dates::read(case, &locale, document);
-    let year = document.date.or(document.possible_dates.first().copied()).map(|day| day.year());
-    document.currency = currency(case, confirmed, &locale, year);
+use crate::corrections::{Correctable, Corrections};
+use crate::facts::ConfirmedVendor;
+
+#[derive(Clone)]
+pub struct Setting<'a> {
+    pub country: Option<Country>,
+    pub currency: Option<Currency>,
+    possible_currencies: Vec<Currency>,
+    dates: &'a Dates,
 }
 
-fn country(case: &mut Case, confirmed: &ConfirmedVendor, locale: &mut Locale) -> Option<Country> {
-    let printed = case.proposal.seller.country.as_ref();
-    let named = printed.and_then(|printed| printed.text.parse::<Country>().ok());
-    if case.proposal.origin == Origin::EInvoice || printed.is_some_and(|printed| printed.canonical) {
-        locale.countries = named.into_iter().collect();
-        return named;
+impl<'a> Setting<'a> {
+    /// By the page, and by the vendor's record where the page allows what that says.
+    pub fn read(extraction: &'a Extraction, confirmed: &ConfirmedVendor) -> Self {
+        let shown = &extraction.seller.country;
+        let is_possible = |country: &Country| shown.best().is_none() || shown.values().any(|shown| shown == country);
+        let assumed = confirmed.country.filter(|_| extraction.source == Source::Page).filter(is_possible);
+        Self::given(extraction, confirmed, assumed)
     }
-    if let Some((printed, named)) = printed.zip(named) {
-        let shown: Vec<&str> = locale.countries.iter().map(Country::as_str).collect();
-        if !shown.is_empty() && !locale.countries.contains(&named) {
-            let message = format!("The vendor was read as in {named}, but the page points to {}.", shown.join(" or "));
-            case.object(Code::Unwitnessed, message, printed.region);
+
+    fn given(extraction: &'a Extraction, confirmed: &ConfirmedVendor, assumed: Option<Country>) -> Self {
+        let there = assumed.and_then(|country| Some(extraction.currency_by_country.get(country)?.in_country(country)));
+        let possible = there.unwrap_or_else(|| extraction.currency.values().copied().collect());
+        let is_possible = |known: &Currency| {
+            let is_open = possible.is_empty() || extraction.currency_is_presumed || possible.contains(known);
+            is_open && !matches!(extraction.source, Source::Recorded { .. })
+        };
+        let only = possible.first().copied().filter(|_| possible.len() == 1);
+        Self {
+            country: assumed.or(extraction.seller.country.only().copied()),
+            currency: confirmed.currency.filter(is_possible).or(only),
+            possible_currencies: possible,
+            dates: assumed.and_then(|country| extraction.dates_by_country.get(country)).unwrap_or(&extraction.dates),
         }
     }
-    confirmed.country.into_iter().for_each(|country| locale.assume(country));
-    locale.country()
-}
 
-fn currency(case: &mut Case, confirmed: &ConfirmedVendor, locale: &Locale, year: Option<i16>) -> Option<Currency> {
-    let (proposal, survey) = (case.proposal, case.survey);
-    let read = proposal.currency.as_ref().map(|printed| currency::meanings(&printed.text)).unwrap_or_default();
-    let size = proposal.total.as_ref().and_then(|total| survey.notation.money(&total.text));
-    let total = size.and_then(|size| total::locate(survey, size.abs())).map(|(figure, _)| figure);
-    let is_stated = proposal.origin == Origin::EInvoice || proposal.currency.as_ref().is_some_and(|c| c.canonical);
-    let possible: Vec<Currency> = if is_stated {
-        read.clone()
-    } else {
-        locale.currencies(total.map(|total| total.row()), year).into_iter().collect()
-    };
-    let by_country_alone = !is_stated && survey.locale.signs.is_empty() && survey.locale.country().is_none();
-    let known = confirmed.currency.filter(|known| possible.is_empty() || by_country_alone || possible.contains(known));
-    let Some(found) = known.or(single(possible.iter().copied())) else {
-        let region = total.map(|total| survey.sheet.region(&total.span));
-        case.object(Code::AmbiguousCurrency, which_currency(locale, &possible), region);
-        return None;
-    };
-    let is_printed = |printed: &Printed| survey.locale.signs.iter().any(|(_, sign)| sign.text == printed.text.trim());
-    if let Some(printed) =
-        proposal.currency.as_ref().filter(|p| !read.is_empty() && !read.contains(&found) && !is_printed(p))
-    {
-        let message = format!("The currency was read as {}, but the page points to {found}.", printed.text);
-        case.object(Code::Unwitnessed, message, printed.region);
-    }
-    Some(found)
-}
-
-fn which_currency(locale: &Locale, possible: &[Currency]) -> String {
-    let codes: Vec<&str> = possible.iter().map(Currency::as_str).collect();
-    match (codes.len(), locale.signs.first()) {
-        (2..=3, _) => format!("The amounts can be in {}.", codes.join(" or ")),
-        (_, Some((_, sign))) => {
-            format!("\"{}\" stands for several currencies, and the page does not show which.", sign.text)
+    /// A typed country settles only what was still open.
+    pub fn corrected(
+        &self,
+        extraction: &'a Extraction,
+        confirmed: &ConfirmedVendor,
+        corrections: &Corrections,
+    ) -> Self {
+        let mut corrected = self.clone();
+        if corrections.country.is_some() {
+            let there = Self::given(extraction, confirmed, corrections.country);
+            if self.dates.issued.candidates.len() > 1 {
+                corrected.dates = there.dates;
+            }
+            if self.currency.is_none() {
+                (corrected.currency, corrected.possible_currencies) = (there.currency, there.possible_currencies);
+            }
         }
-        _ => "The page shows neither a currency nor a country.".to_owned(),
+        corrected.country = corrections.replace(Correctable::Country, &corrections.country, self.country);
+        corrected.currency = corrections.currency.or(corrected.currency);
+        corrected
+    }
+
+    pub fn fill(&self, document: &mut Document, corrections: &Corrections) {
+        let Dates { issued, due } = self.dates;
+        document.country = self.country;
+        document.currency = self.currency;
+        document.date = corrections.date.or(issued.only().copied());
+        document.possible_dates = issued.values().copied().filter(|_| document.date.is_none()).collect();
+        document.due_date = corrections.replace(Correctable::DueDate, &corrections.due_date, due.best().copied());
+    }
+
+    pub fn reasons(&self, extraction: &Extraction, corrections: &Corrections) -> Vec<Reason> {
+        let by_field = [
+            (corrections.names(Correctable::Country), extraction.seller.country.doubts.clone()),
+            (corrections.date.is_some(), self.date_reasons()),
+            (corrections.names(Correctable::DueDate), self.dates.due.doubts.clone()),
+            (corrections.currency.is_some(), self.currency_reasons(extraction)),
+        ];
+        by_field.into_iter().filter(|(is_corrected, _)| !is_corrected).flat_map(|(_, reasons)| reasons).collect()
+    }
+
+    fn date_reasons(&self) -> Vec<Reason> {
+        let date = &self.dates.issued;
+        match (date.candidates.len(), &date.printed) {
+            (0, read) => date.doubts_with(ReadingFault::NoDate { read: read.clone() }.into()),
+            (2.., Some(shown)) => {
+                let open = ReadingFault::TwoDates { shown: shown.clone(), days: date.values().copied().collect() };
+                date.doubts_with(Reason::from(open).at(date.region()))
+            }
+            // The page does not show it at all, which its doubts say.
+            (2.., None) if !date.doubts.is_empty() => date.doubts.clone(),
+            (2.., None) => vec![ReadingFault::NoDate { read: None }.into()],
+            (1, _) => date.doubts.clone(),
+        }
+    }
+
+    fn currency_reasons(&self, extraction: &Extraction) -> Vec<Reason> {
+        let field = &extraction.currency;
+        let Some(shown) = self.currency else {
+            let open =
+                ReadingFault::OpenCurrency { possible: self.possible_currencies.clone(), sign: field.printed.clone() };
+            return field.doubts_with(Reason::from(open).at(extraction.total.region()));
+        };
+        let misnamed = extraction.named_currency.as_ref().filter(|named| !named.meanings.contains(&shown));
+        let misnamed = misnamed.map(|named| {
+            Reason::from(ReadingFault::OtherCurrency { read: named.text.clone(), shown }).at(named.region)
+        });
+        field.doubts.iter().cloned().chain(misnamed).collect()
     }
 }

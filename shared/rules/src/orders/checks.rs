@@ -1,16 +1,15 @@
 //! An invoice's lines against its order. One check, one reason.
 
-use rust_decimal::{Decimal, dec};
+use rust_decimal::Decimal;
 
 use super::options::Adjusted;
-use super::order::{Billing, Order, percent_of, plus_percent, share, sum};
+use super::order::{Billing, Order, percent_of, plus_percent, sum};
 use super::pairing::{Pair, Pairing, shown_price};
+use countersign_core::cash;
 use countersign_core::document::Document;
-use countersign_core::money::{Currency, Money};
-use countersign_core::reason::{Code, Reason};
+use countersign_core::money::{Currency, Money, share};
+use countersign_core::reason::{Deviation, Deviations, OrderFault, Reason};
 
-/// A reason names this many lines and counts the rest. The review page has them all.
-const MAX_NAMED_LINES: usize = 5;
 const MAX_NAME_CHARS: usize = 80;
 
 pub(super) struct Comparison<'a> {
@@ -28,72 +27,65 @@ impl Comparison<'_> {
     pub fn unordered(&self) -> Option<Reason> {
         let items = self.pairing.unordered.iter().map(|item| {
             let name = if item.description.is_empty() { item.code.as_deref() } else { Some(item.description.as_str()) };
-            let name: String = name.unwrap_or("a line").chars().take(MAX_NAME_CHARS).collect();
-            format!("{name} for {}", self.money(item.amount))
+            let name = name.map(|name| name.chars().take(MAX_NAME_CHARS).collect());
+            Deviation::Item { item: name, amount: self.money(item.amount) }
         });
         let charges = self.document.adjustments * self.sign;
-        let charges =
-            (charges > Decimal::ZERO).then(|| format!("charges of {} on the whole invoice", self.money(charges)));
+        let charges = (charges > Decimal::ZERO).then(|| Deviation::Charges(self.money(charges)));
         let rest = self.outside_the_lines();
-        let rest =
-            (rest > self.cash_rounding()).then(|| format!("{} of the total that is in no line", self.money(rest)));
-        reason(Code::UnorderedItem, &format!("Not on order {}", self.order.number), items.chain(charges).chain(rest))
+        let rest = (rest > cash::on_invoice(self.currency)).then(|| Deviation::InNoLine(self.money(rest)));
+        let lines = Deviations::of(items.chain(charges).chain(rest))?;
+        Some(OrderFault::Unordered { order: self.order.number.clone(), lines }.into())
     }
 
     pub fn prices(&self) -> Option<Reason> {
         let dearer = self.pairs().filter(|pair| pair.net > self.ceiling(pair)).map(|pair| {
-            let (item, ordered) = (&pair.line.item, shown_price(pair.line.unit_price));
+            let (item, ordered) = (pair.line.item.clone(), shown_price(pair.line.unit_price));
             match pair.price() {
-                Some(billed) => format!("{item} is billed at {billed} {} and was ordered at {ordered}", self.currency),
-                None => format!("{item} is billed at {} for no quantity", self.money(pair.net)),
+                Some(billed) => Deviation::Price { item, billed, currency: self.currency, ordered },
+                None => Deviation::NoQuantity { item, billed: self.money(pair.net) },
             }
         });
-        let tolerance = self.tolerance_percent.normalize();
-        reason(Code::PriceVariance, &format!("More than {tolerance}% above order {}", self.order.number), dearer)
+        let (lines, tolerance_percent) = (Deviations::of(dearer)?, self.tolerance_percent.normalize());
+        Some(OrderFault::Prices { order: self.order.number.clone(), tolerance_percent, lines }.into())
     }
 
     pub fn quantities(&self) -> Option<Reason> {
-        let over = self.pairs().filter(|pair| pair.quantity > self.order.billable_of(pair.line)).map(|pair| {
-            let [now, ordered, delivered, billed] = [
-                pair.quantity,
-                pair.line.quantity,
-                self.order.delivered_of(pair.line),
-                self.order.billed_of(pair.line),
-            ]
-            .map(|quantity| quantity.normalize());
-            let item = &pair.line.item;
-            format!(
-                "{now} of {item} are billed, with {ordered} ordered, {delivered} delivered and {billed} billed before"
-            )
+        let over = self.pairs().filter(|pair| pair.quantity > self.order.billable_of(pair.line));
+        let over = over.map(|pair| Deviation::Quantity {
+            item: pair.line.item.clone(),
+            now: pair.quantity.normalize(),
+            ordered: pair.line.quantity.normalize(),
+            delivered: self.order.delivered_of(pair.line).normalize(),
+            before: self.order.billed_of(pair.line).normalize(),
         });
-        let heading = format!("More than is left to bill on order {}", self.order.number);
-        reason(Code::QuantityVariance, &heading, over.chain(self.used_by_unread_invoices()))
+        let lines = Deviations::of(over.chain(self.used_by_unread_invoices()))?;
+        Some(OrderFault::Quantities { order: self.order.number.clone(), lines }.into())
     }
 
-    fn used_by_unread_invoices(&self) -> Option<String> {
+    fn used_by_unread_invoices(&self) -> Option<Deviation> {
         let value = sum(self.pairs().map(|pair| pair.line.value_of(pair.quantity)));
         let [value, used, left] = [value, self.order.unitemised, self.order.billable_value()]
             .map(|amount| Money::new(amount, self.order.currency.unwrap_or(self.currency)));
         (used.amount() > Decimal::ZERO && value.amount() > left.amount().saturating_add(self.unit()))
-            .then(|| format!("{used} was booked from invoices whose lines were not read, which leaves {left}"))
+            .then_some(Deviation::Unitemised { used, left })
     }
 
     pub fn taxes(&self) -> Option<Reason> {
         let differing = self.pairs().filter_map(|pair| {
             let billed = pair.tax_percents.iter().find(|percent| **percent != pair.line.tax_percent)?.normalize();
-            Some(format!(
-                "{} is taxed at {billed}% and was ordered at {}%",
-                pair.line.item,
-                pair.line.tax_percent.normalize()
-            ))
+            Some(Deviation::TaxRate {
+                item: pair.line.item.clone(),
+                billed,
+                ordered: pair.line.tax_percent.normalize(),
+            })
         });
-        let heading = format!("The tax differs from order {}", self.order.number);
-        reason(Code::TaxVariance, &heading, differing)
-            .or_else(|| reason(Code::TaxVariance, &heading, self.tax_amount()))
+        let lines = Deviations::of(differing).or_else(|| Deviations::of(self.tax_amount()))?;
+        Some(OrderFault::Taxes { order: self.order.number.clone(), lines }.into())
     }
 
     /// Catches the tax on lines that print no rate. What is in no order line may be taxed or not.
-    fn tax_amount(&self) -> Option<String> {
+    fn tax_amount(&self) -> Option<Deviation> {
         let tax = self.document.tax * self.sign;
         if self.document.lines_include_tax && tax.is_zero() {
             return None;
@@ -106,22 +98,18 @@ impl Comparison<'_> {
         let reductions = self.pairing.discount + self.pairing.deductions;
         let least = self.pairing.paired_tax.saturating_sub(percent_of(reductions, top_rate));
         let most = self.pairing.paired_tax.saturating_add(percent_of(extras, top_rate));
-        (tax + slack < least || tax - slack > most).then(|| {
-            format!("{} is billed, and the order's rates give {}", self.money(tax), self.money(self.pairing.paired_tax))
-        })
+        (tax + slack < least || tax - slack > most)
+            .then(|| Deviation::Tax { billed: self.money(tax), ordered: self.money(self.pairing.paired_tax) })
     }
 
     /// The last word, whatever the lines say: the order stands in for the spending limit.
     pub fn total(&self) -> Option<Reason> {
         let covered = sum(self.pairs().map(|pair| plus_percent(self.ceiling(pair), pair.line.tax_percent)));
-        let slack = self.rounding_of(self.document.lines.len() + 1) + self.cash_rounding();
+        let slack = self.rounding_of(self.document.lines.len() + 1) + cash::on_invoice(self.currency);
         let total = self.document.total? * self.sign;
         (total - slack > covered).then(|| {
-            let (total, number, covered) = (self.money(total), &self.order.number, self.money(covered));
-            Reason::new(
-                Code::PriceVariance,
-                format!("The total is {total}, and order {number} covers {covered} of it."),
-            )
+            let (total, covered) = (self.money(total), self.money(covered));
+            OrderFault::Total { order: self.order.number.clone(), total, covered }.into()
         })
     }
 
@@ -129,9 +117,9 @@ impl Comparison<'_> {
     pub fn credited_quantities(&self) -> Option<Reason> {
         let over = self.pairs().filter(|pair| pair.quantity > self.order.billed_of(pair.line)).map(|pair| {
             let (credited, billed) = (pair.quantity.normalize(), self.order.billed_of(pair.line).normalize());
-            format!("{credited} of {} are credited, with {billed} billed", pair.line.item)
+            Deviation::Credited { item: pair.line.item.clone(), credited, billed }
         });
-        reason(Code::QuantityVariance, &format!("More than was booked against order {}", self.order.number), over)
+        Some(OrderFault::Credited { order: self.order.number.clone(), lines: Deviations::of(over)? }.into())
     }
 
     /// Only a refund at the full price frees a quantity to be billed again. A rebate does not.
@@ -200,16 +188,6 @@ impl Comparison<'_> {
         total.map_or(Decimal::ZERO, |total| (total - explained) * self.sign)
     }
 
-    /// The most that rounding to the smallest coin adds to a total.
-    fn cash_rounding(&self) -> Decimal {
-        match self.currency.as_str() {
-            "CZK" | "DKK" | "INR" | "NOK" | "SEK" => dec!(0.50),
-            "HUF" => dec!(2.50),
-            "NZD" => dec!(0.05),
-            _ => self.unit() * Decimal::TWO,
-        }
-    }
-
     /// The most that rounding so many amounts can add.
     fn rounding_of(&self, amounts: usize) -> Decimal {
         self.unit() * Decimal::from(amounts) / Decimal::TWO
@@ -222,14 +200,4 @@ impl Comparison<'_> {
     fn money(&self, amount: Decimal) -> Money {
         Money::new(amount, self.currency)
     }
-}
-
-fn reason(code: Code, heading: &str, findings: impl IntoIterator<Item = String>) -> Option<Reason> {
-    let mut findings = findings.into_iter();
-    let named: Vec<String> = findings.by_ref().take(MAX_NAMED_LINES).collect();
-    let more = match findings.count() {
-        0 => String::new(),
-        count => format!("; and {count} more"),
-    };
-    (!named.is_empty()).then(|| Reason::new(code, format!("{heading}: {}{more}.", named.join("; "))))
 }

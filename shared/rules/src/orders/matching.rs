@@ -11,7 +11,7 @@ use countersign_core::document::Document;
 use countersign_core::money::Money;
 use countersign_core::names::same_vendor;
 use countersign_core::proposal::Kind;
-use countersign_core::reason::{Code, Reason};
+use countersign_core::reason::{OrderFault, Reason};
 
 /// What e-invoices put in the field for the order, which some formats require, when there is none.
 const PLACEHOLDERS: [&str; 7] = ["", "na", "none", "notapplicable", "keine", "ohne", "nvt"];
@@ -46,14 +46,18 @@ impl Match {
         options(total, self.adjusted.as_ref())
     }
 
-    fn exception(code: Code, message: String) -> Self {
-        Self { reasons: vec![Reason::new(code, message)], ..Self::default() }
+    fn exception(fault: OrderFault) -> Self {
+        Self { reasons: vec![fault.into()], ..Self::default() }
     }
 }
 
 /// `None` when orders have nothing to say about this document.
 pub fn match_invoice(document: &Document, facts: &OrderFacts, price_tolerance_percent: Decimal) -> Option<Match> {
-    let is_credit = document.kind == Kind::CreditNote || document.total.is_some_and(|total| total < Decimal::ZERO);
+    let is_credit = match document.total.filter(|total| !total.is_zero()) {
+        // A reviewer's sign stands, whatever the title says.
+        Some(total) => total < Decimal::ZERO,
+        None => document.kind == Kind::CreditNote,
+    };
     let is_invoice = matches!(document.kind, Kind::Invoice | Kind::CreditNote);
     let order = facts.cited.as_ref().filter(|order| !order.lines.is_empty());
     // Shops and restaurants number their own orders, so a receipt counts only with the order's vendor.
@@ -64,19 +68,14 @@ pub fn match_invoice(document: &Document, facts: &OrderFacts, price_tolerance_pe
         (Some(order), _) => against(document, order, is_credit, price_tolerance_percent),
         (None, _) if !is_invoice => return None,
         (None, Some(number)) => {
-            let message = format!("Order {number} is not among the imported orders.");
-            Match { replaces_limit: true, ..Match::exception(Code::UnknownOrder, message) }
+            Match { replaces_limit: true, ..Match::exception(OrderFault::Unknown { order: number.clone() }) }
         }
         (None, None) if is_credit && facts.vendor_was_paid_short => Match::default(),
-        (None, None) if !is_credit && facts.vendor_has_open_lines => Match::exception(
-            Code::MissingOrder,
-            "The invoice cites no order, and its vendor has open order lines.".into(),
-        ),
+        (None, None) if !is_credit && facts.vendor_has_open_lines => Match::exception(OrderFault::NoneCited),
         (None, None) => return None,
     };
     if is_credit && facts.vendor_was_paid_short {
-        let message = "This vendor was paid short. The credit note may repeat a cut that is already in the books.";
-        found.reasons.push(Reason::new(Code::MissingOrder, message));
+        found.reasons.push(OrderFault::PaidShort.into());
     }
     if !found.reasons.is_empty() && found.size.is_none() {
         found.size = document.money().map(|total| Size::of(total, Decimal::ZERO));
@@ -101,8 +100,7 @@ fn against(document: &Document, order: &Order, is_credit: bool, tolerance_percen
         }
         None if is_credit => found.replaces_limit = false,
         None => {
-            let message = format!("Not every line and quantity was read, so order {} cannot be checked.", order.number);
-            found.reasons.push(Reason::new(Code::MissingField, message));
+            found.reasons.push(OrderFault::UnreadLines { order: order.number.clone() }.into());
             found.as_billed.unitemised =
                 document.total.filter(|_| comparable).unwrap_or_else(|| order.billable_value());
         }
@@ -139,20 +137,13 @@ fn is_from_vendor(document: &Document, order: &Order) -> bool {
 }
 
 fn vendor(document: &Document, order: &Order) -> Option<Reason> {
-    let (number, ordered) = (&order.number, order.vendor.as_deref().unwrap_or_default());
-    match &document.vendor {
-        _ if is_from_vendor(document, order) => None,
-        Some(billing) => {
-            Some(Reason::new(Code::WrongVendor, format!("Order {number} went to {ordered}, not to {billing}.")))
-        }
-        None => {
-            Some(Reason::new(Code::MissingField, format!("Order {number} went to {ordered}, and no vendor was read.")))
-        }
-    }
+    (!is_from_vendor(document, order)).then(|| {
+        let (ordered, billing) = (order.vendor.clone().unwrap_or_default(), document.vendor.clone());
+        OrderFault::Vendor { order: order.number.clone(), ordered, billing }.into()
+    })
 }
 
 fn currency(document: &Document, order: &Order) -> Option<Reason> {
     let (billed, ordered) = document.currency.zip(order.currency).filter(|(billed, ordered)| billed != ordered)?;
-    let message = format!("The prices are in {billed}, and those of order {} are in {ordered}.", order.number);
-    Some(Reason::new(Code::PriceVariance, message))
+    Some(OrderFault::Currency { order: order.number.clone(), billed, ordered }.into())
 }

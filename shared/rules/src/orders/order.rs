@@ -218,11 +218,3 @@ pub(super) fn plus_percent(amount: Decimal, percent: Decimal) -> Decimal {
 pub(super) fn sum(amounts: impl Iterator<Item = Decimal>) -> Decimal {
     amounts.fold(Decimal::ZERO, Decimal::saturating_add)
 }
-
-/// `amount` x `part` / `whole`, and zero of nothing.
-pub(super) fn share(amount: Decimal, part: Decimal, whole: Decimal) -> Decimal {
-    if part == whole {
-        return if whole.is_zero() { Decimal::ZERO } else { amount };
-    }
-    amount.saturating_mul(part).checked_div(whole).unwrap_or_default()
-}

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use super::order::{Order, OrderLine, item_key, plus_percent, share, sum};
+use super::order::{Order, OrderLine, item_key, plus_percent, sum};
 use countersign_core::document::{Document, Item};
-use countersign_core::money::round;
+use countersign_core::money::{round, share};
 
 /// A shorter code at the start of a description could as well be a quantity or a position.
 const MIN_LEADING_CODE_CHARS: usize = 4;

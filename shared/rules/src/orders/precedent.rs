@@ -52,10 +52,10 @@ pub struct Precedent {
 impl Exception {
     /// `reasons` are all those of the decision, not only the match's.
     pub fn of(document: &Document, found: &Match, reasons: &[Reason]) -> Option<Self> {
-        found.reasons.iter().find(|reason| ORDER_CODES.contains(&reason.code))?;
+        found.reasons.iter().find(|reason| ORDER_CODES.contains(&reason.code()))?;
         Some(Self {
             vendor: document.vendor.clone()?,
-            kind: reasons.iter().map(|reason| reason.code).collect(),
+            kind: reasons.iter().map(Reason::code).collect(),
             size: found.size?,
             options: found.options(document.money()?),
         })

@@ -50,7 +50,7 @@ fn read(origin: Origin, change: impl FnOnce(&mut PrintedBill)) -> Result<Audit, 
     let document = Document { total: Some(dec!(101.20)), tax: dec!(9.20), ..Document::default() };
     let proposal = Proposal { origin, bill: Some(bill), ..Proposal::default() };
     let audited = audit_page(&proposal, &witness(PAGE), &document, contract);
-    audited.map_err(|reasons| reasons.iter().map(|reason| reason.code).collect())
+    audited.map_err(|reasons| reasons.iter().map(|reason| reason.code()).collect())
 }
 
 fn refusal(change: impl FnOnce(&mut PrintedBill)) -> Code {

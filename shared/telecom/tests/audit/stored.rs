@@ -30,10 +30,10 @@ fn the_audit_goes_by_the_stored_meaning_and_not_by_todays_words() {
 fn a_recorded_bill_proves_its_own_total_and_no_other() {
     let read = recorded(bill(2, &[("Work 10GB", "40.00")], 6000, 400), &costing(dec!(44.10)));
     assert!(audit(Some(&read), &costing(dec!(44.10)), &facts()).is_ok());
-    assert_eq!(audit(Some(&read), &costing(dec!(45)), &facts()).unwrap_err()[0].code, Code::Arithmetic);
+    assert_eq!(audit(Some(&read), &costing(dec!(45)), &facts()).unwrap_err()[0].code(), Code::Arithmetic);
 }
 
 #[test]
 fn a_contracted_document_with_no_bill_is_never_clean() {
-    assert_eq!(audit(None, &costing(dec!(40)), &facts()).unwrap_err()[0].code, Code::MissingField);
+    assert_eq!(audit(None, &costing(dec!(40)), &facts()).unwrap_err()[0].code(), Code::MissingField);
 }

@@ -113,8 +113,8 @@ layouts!(
 fn a_sum_that_fails_drops_no_charge() {
     let page = include_str!("layouts/row_per_charge.txt").split("=== read").next().unwrap().replace("$9.00", "$8.00");
     let reasons = checked(&page, dec!(174.90)).unwrap_err();
-    assert_eq!(reasons[0].code, Code::Arithmetic);
-    assert_eq!(reasons[0].message, "The lines' charges add up to 158.00, but the bill's subtotal is 159.00.");
+    assert_eq!(reasons[0].code(), Code::Arithmetic);
+    assert_eq!(reasons[0].to_string(), "The lines' charges add up to 158.00, but the bill's subtotal is 159.00.");
 }
 
 #[test]

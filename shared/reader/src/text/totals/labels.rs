@@ -1,8 +1,9 @@
 //! Whether the page calls an amount its total.
 
-use super::{COMMON_CASH_STEP, MAX_STEPS, MAX_SUMS, STEPS, Totals, names_a_total};
+use super::{MAX_STEPS, MAX_SUMS, STEPS, Totals, names_a_total};
 use crate::text::figures::{Figure, Role};
 use crate::text::words::Term;
+use countersign_core::cash;
 
 impl<'a> Totals<'a> {
     pub(super) fn is_called_total(&self, figure: &Figure) -> bool {
@@ -23,7 +24,7 @@ impl<'a> Totals<'a> {
                 Role::Net => {
                     let is_led_to = |from: &Figure| {
                         let step = (from.size() - figure.size()).abs();
-                        !step.is_zero() && (step < COMMON_CASH_STEP || self.leads_to(from, figure))
+                        !step.is_zero() && (step < cash::COMMON_STEP || self.leads_to(from, figure))
                     };
                     self.is_settled(figure.size())
                         || figure.label.has(Term::Total) && self.holds_its_tax(figure)

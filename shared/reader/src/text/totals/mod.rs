@@ -7,7 +7,7 @@ mod steps;
 mod successors;
 mod unread;
 
-use rust_decimal::{Decimal, dec};
+use rust_decimal::Decimal;
 
 use super::figures::{self, Figure, Role};
 use super::payments::settlements;
@@ -19,7 +19,6 @@ const MAX_STEPS: usize = 7;
 pub(super) const MAX_UNKNOWN_STEPS: usize = 2;
 /// A document's own totals are among its first and its last ones.
 const MAX_SUMS: usize = 40;
-pub const COMMON_CASH_STEP: Decimal = dec!(0.05);
 const STEPS: [Role; 5] = [Role::Tax, Role::Tip, Role::Charge, Role::Discount, Role::Rounding];
 
 /// What the rest of the page says of an amount as its total.
@@ -76,6 +75,11 @@ impl<'a> Totals<'a> {
                 Standing::NoTotal
             };
         }
+        self.standing_as_total(total)
+    }
+
+    /// Whatever its label says.
+    pub fn standing_as_total(&self, total: &Figure) -> Standing<'a> {
         if self.is_balance(total) {
             return Standing::Balance;
         }

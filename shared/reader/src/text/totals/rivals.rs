@@ -1,8 +1,9 @@
 //! Other amounts that leave a total in doubt.
 
-use super::{COMMON_CASH_STEP, MAX_UNKNOWN_STEPS, Totals};
+use super::{MAX_UNKNOWN_STEPS, Totals};
 use crate::text::figures::{Figure, Role};
 use crate::text::words::Term;
+use countersign_core::cash;
 
 impl<'a> Totals<'a> {
     pub(super) fn rivals(&self, other: &Figure, total: &Figure) -> bool {
@@ -11,7 +12,7 @@ impl<'a> Totals<'a> {
         let is_section = if other.row() < total.row() {
             let is_whole_bill = self.is_built_up(other)
                 && self.starts(other).all(|start| start.size() != other.size())
-                && difference >= COMMON_CASH_STEP;
+                && difference >= cash::COMMON_STEP;
             total.label.has(Term::Current) || (total.role != Role::Due || self.is_built_up(total)) && !is_whole_bill
         } else {
             (total.label.has(Term::Current) || self.is_built_up(total))
@@ -56,7 +57,7 @@ impl<'a> Totals<'a> {
         self.after(total).chunk_by(|one, other| one.row() == other.row()).find_map(|row| {
             let [.., net, tax, gross] = row else { return None };
             let is_sum = gross.is(&[Role::Tax, Role::TaxTable]) && net.size() + tax.size() == gross.size();
-            let is_larger = gross.size() > total.size() + COMMON_CASH_STEP;
+            let is_larger = gross.size() > total.size() + cash::COMMON_STEP;
             (is_sum && is_larger && !is_reduced).then_some(gross)
         })
     }

@@ -1,8 +1,9 @@
 //! Rows under a total that add to it or replace it.
 
+use countersign_core::cash;
 use rust_decimal::Decimal;
 
-use super::{COMMON_CASH_STEP, MAX_STEPS, MAX_SUMS, STEPS, Totals};
+use super::{MAX_STEPS, MAX_SUMS, STEPS, Totals};
 use crate::text::figures::{Figure, Role};
 use crate::text::words::Term;
 
@@ -41,7 +42,7 @@ impl<'a> Totals<'a> {
     }
 
     /// Whether the total comes first, and a smaller subtotal under it with all its steps adds up to it.
-    fn is_itemised(&self, total: &Figure) -> bool {
+    pub fn is_itemised(&self, total: &Figure) -> bool {
         let mut rest = self.after(total).iter().take(MAX_SUMS).skip_while(|f| f.role != Role::Subtotal);
         let Some(subtotal) = rest.next() else { return false };
         let steps =
@@ -51,11 +52,11 @@ impl<'a> Totals<'a> {
 
     /// A row of a few cents, or a rounder sum, after a total that no payment confirms.
     fn unlabelled_rounding(&self, total: &Figure) -> Option<&'a Figure> {
-        let is_round = |size: Decimal| (size % COMMON_CASH_STEP).is_zero();
+        let is_round = |size: Decimal| (size % cash::COMMON_STEP).is_zero();
         let mut next = self.after(total).iter().take(3).filter(|f| f.is(&[Role::Unlabelled, Role::Total, Role::Net]));
         let rounds = |f: &&Figure| match f.size() {
-            size if size < COMMON_CASH_STEP => is_round(total.size() + size) || is_round(total.size() - size),
-            size => is_round(size) && (size - total.size()).abs() < COMMON_CASH_STEP,
+            size if size < cash::COMMON_STEP => is_round(total.size() + size) || is_round(total.size() - size),
+            size => is_round(size) && (size - total.size()).abs() < cash::COMMON_STEP,
         };
         let is_open = !(self.sheet.rows[total.row()].exact || is_round(total.size()) || self.is_settled(total.size()));
         next.find(rounds).filter(|_| is_open)

@@ -1,39 +1,36 @@
-//! The names and numbers by which a document is recognised, matched and paid.
+//! The names and numbers by which a document is recognised and matched.
 
-use super::Case;
-use countersign_core::document::Document;
+use super::case::{About, Case, given};
+use crate::text::naming;
+use crate::text::references::Names;
+use crate::text::sheet::{Sheet, Span};
+use countersign_core::extraction::{Extraction, Field};
 use countersign_core::names::{self, fold};
-use countersign_core::proposal::{Kind, Origin, Printed};
-use countersign_core::reason::Code;
-use countersign_reader::text::naming;
-use countersign_reader::text::references::{self, Names};
-use countersign_reader::text::sheet::{Sheet, Span};
+use countersign_core::proposal::{Origin, Printed};
+use countersign_core::reason::Subject;
 
 /// A model reads a logo better than the recogniser does, so a name may differ by this much.
 const MIN_NAME_SIMILARITY: f64 = 0.8;
 /// A shop's brand, its company and its branch can each be called the vendor.
 const MAX_SELLER_NAMES: usize = 4;
 
-pub fn read(case: &mut Case, document: &mut Document) {
+pub fn read(case: &mut Case, found: &mut Extraction) {
     let (proposal, survey) = (case.proposal, case.survey);
-    document.vendor = vendor(case);
-    document.buyer = buyer(case);
+    let field =
+        |value: Option<String>, printed: &Option<Printed>| Field::of(value, printed.as_ref().and_then(|it| it.region));
+    found.seller.name = field(vendor(case), &proposal.seller.name);
+    found.buyer.name = field(buyer(case), &proposal.buyer.name);
     let numbers: Vec<&Span> = survey.numbers().into_iter().map(|number| &number.span).collect();
-    document.number = reference(case, "the document's number", proposal.number.as_ref(), &numbers);
+    let number = reference(case, About::Number, Subject::Number, proposal.number.as_ref(), &numbers);
+    found.number = field(number, &proposal.number);
     let orders: Vec<&Span> = survey.order().into_iter().map(|order| &order.span).collect();
-    let order = reference(case, "the order number", proposal.order_number.as_ref(), &orders);
+    let order = reference(case, About::Order, Subject::Order, proposal.order_number.as_ref(), &orders);
     // A till's order number is a place in the queue.
-    let is_called_so = survey.named(Names::PurchaseOrder).next().is_some();
-    let is_corrected = proposal.order_number.as_ref().is_some_and(|order| order.canonical);
-    document.order_number =
-        order.filter(|_| is_called_so || is_corrected || !matches!(document.kind, Kind::Receipt | Kind::CardSlip));
-    document.vendor_tax_number = tax_number(case, proposal.seller.tax_number.as_ref(), false);
-    document.buyer_tax_number = tax_number(case, proposal.buyer.tax_number.as_ref(), true);
-    document.ibans = iban(case, document.kind).into_iter().collect();
-}
-
-fn given(printed: Option<&Printed>) -> Option<&Printed> {
-    printed.filter(|printed| !printed.text.trim().is_empty())
+    let is_buyers =
+        survey.named(Names::PurchaseOrder).next().is_some() || case.is_stated() || !found.kind.is_from_till();
+    found.order_number = field(order.filter(|_| is_buyers), &proposal.order_number);
+    found.seller.tax_number = tax_number(case, proposal.seller.tax_number.as_ref(), false);
+    found.buyer.tax_number = tax_number(case, proposal.buyer.tax_number.as_ref(), true);
 }
 
 fn text(printed: &Printed) -> String {
@@ -41,14 +38,11 @@ fn text(printed: &Printed) -> String {
 }
 
 fn vendor(case: &mut Case) -> Option<String> {
-    let Some(name) = given(case.proposal.seller.name.as_ref()) else {
-        case.object(Code::MissingField, "No vendor's name was found.", None);
-        return None;
-    };
+    let name = given(case.proposal.seller.name.as_ref())?;
     let (sheet, sellers) = (&case.survey.sheet, &case.survey.parties.sellers);
     let is_shown = sellers.iter().take(MAX_SELLER_NAMES).any(|seller| is_name_at(sheet, seller, &name.text));
-    if case.needs_witness(name) && !is_shown {
-        case.not_on_page("the vendor", name);
+    if !case.is_stated() && !is_shown {
+        case.not_on_page(About::Vendor, Subject::Vendor, name);
     }
     Some(text(name))
 }
@@ -68,18 +62,19 @@ fn is_name_at(sheet: &Sheet, span: &Span, name: &str) -> bool {
 fn buyer(case: &mut Case) -> Option<String> {
     let (sheet, parties) = (&case.survey.sheet, &case.survey.parties);
     let Some(name) = given(case.proposal.buyer.name.as_ref()) else {
-        let shown = parties.buyer.as_ref().filter(|_| case.proposal.origin != Origin::EInvoice);
+        let shown = parties.buyer.as_ref().filter(|_| !case.is_stated());
         return shown.map(|span| sheet.text(span).to_owned());
     };
     let holds_name = |text: &str| fold(text).contains(&names::vendor_key(&name.text));
     let is_shown = match &parties.buyer {
         // The block may name a company and a person, and the company is the buyer.
         Some(buyer)
-            if case.needs_witness(name)
+            if !case.is_stated()
                 && (is_name_at(sheet, buyer, &name.text)
                     || parties.buyer_cells.iter().any(|c| holds_name(sheet.text(c)))) =>
         {
-            let is_company = naming::has_legal_form(&name.text) && !naming::has_legal_form(sheet.text(buyer));
+            let is_company =
+                naming::has_legal_form(sheet, &name.text) && !naming::has_legal_form(sheet, sheet.text(buyer));
             return Some(if is_company { text(name) } else { sheet.text(buyer).to_owned() });
         }
         Some(_) => false,
@@ -87,8 +82,8 @@ fn buyer(case: &mut Case) -> Option<String> {
             name.text.matches(char::is_alphabetic).count() > 2 && sheet.rows.iter().any(|row| holds_name(&row.text))
         }
     };
-    if case.needs_witness(name) && !is_shown {
-        case.not_on_page("the buyer", name);
+    if !case.is_stated() && !is_shown {
+        case.not_on_page(About::Whole, Subject::Buyer, name);
     }
     Some(text(name))
 }
@@ -99,7 +94,7 @@ fn shape(text: &str) -> String {
 }
 
 /// Whether `text` is a run of whole words on the page.
-fn is_on_page(sheet: &Sheet, text: &str) -> bool {
+pub fn is_on_page(sheet: &Sheet, text: &str) -> bool {
     let wanted = shape(text);
     let in_row = |row: &str| {
         let words: Vec<String> = row.split(|c: char| !c.is_alphanumeric()).map(shape).collect();
@@ -116,14 +111,20 @@ fn is_on_page(sheet: &Sheet, text: &str) -> bool {
 
 /// Where the page labels a number it must be that one, and the page's spelling is kept, so that no
 /// reading can spell its way around a claim.
-fn reference(case: &mut Case, what: &str, printed: Option<&Printed>, labelled: &[&Span]) -> Option<String> {
+fn reference(
+    case: &mut Case,
+    about: About,
+    what: Subject,
+    printed: Option<&Printed>,
+    labelled: &[&Span],
+) -> Option<String> {
     let sheet = &case.survey.sheet;
     let Some(printed) = given(printed) else {
-        let shown = labelled.first().filter(|_| case.proposal.origin != Origin::EInvoice)?;
-        case.left_out(what, shown);
+        let shown = labelled.first().filter(|_| !case.is_stated())?;
+        case.left_out(about, what, shown);
         return Some(sheet.text(shown).to_owned());
     };
-    if !case.needs_witness(printed) {
+    if case.is_stated() {
         return Some(text(printed));
     }
     let (read, is_printed) = (shape(&printed.text), is_on_page(sheet, &printed.text));
@@ -131,7 +132,7 @@ fn reference(case: &mut Case, what: &str, printed: Option<&Printed>, labelled: &
     match labelled.first() {
         Some(first) if labelled.iter().any(is_it) => return Some(sheet.text(first).to_owned()),
         None if is_printed || printed.region.is_some() && case.proposal.origin == Origin::Builtin => {}
-        _ => case.not_on_page(what, printed),
+        _ => case.not_on_page(about, what, printed),
     }
     Some(text(printed))
 }
@@ -141,34 +142,18 @@ fn tax_number(case: &mut Case, printed: Option<&Printed>, of_buyer: bool) -> Opt
     let numbers = || survey.named(Names::Taxpayer).map(|number| &number.span);
     let Some(printed) = given(printed) else {
         let shown = numbers().find(|span| of_buyer && survey.parties.is_buyers(span));
-        return shown
-            .filter(|_| case.proposal.origin != Origin::EInvoice)
-            .map(|span| survey.sheet.text(span).to_owned());
+        return shown.filter(|_| !case.is_stated()).map(|span| survey.sheet.text(span).to_owned());
     };
     let is_it = |span: &&Span| shape(survey.sheet.text(span)) == shape(&printed.text);
     let is_buyers = numbers().filter(is_it).map(|span| survey.parties.is_buyers(span)).min();
     let is_shown =
         is_buyers.map_or_else(|| is_on_page(&survey.sheet, &printed.text), |is_buyers| of_buyer || !is_buyers);
-    if case.needs_witness(printed) && !is_shown {
-        case.not_on_page(if of_buyer { "the buyer's tax number" } else { "the vendor's tax number" }, printed);
+    if !case.is_stated() && !is_shown {
+        case.not_on_page(
+            About::Whole,
+            if of_buyer { Subject::BuyerTaxNumber } else { Subject::VendorTaxNumber },
+            printed,
+        );
     }
     Some(text(printed))
-}
-
-fn iban(case: &mut Case, kind: Kind) -> Option<String> {
-    let sheet = &case.survey.sheet;
-    let shown: Vec<&Span> = case.survey.named(Names::Iban).map(|iban| &iban.span).collect();
-    let Some(printed) = given(case.proposal.iban.as_ref()) else {
-        let shown = shown.first().filter(|_| kind == Kind::Invoice && case.proposal.origin != Origin::EInvoice)?;
-        case.left_out("the account", shown);
-        return references::iban(sheet.text(shown));
-    };
-    let iban = references::iban(&printed.text);
-    let is_shown =
-        shown.iter().any(|span| references::iban(sheet.text(span)) == iban) || is_on_page(sheet, &printed.text);
-    if case.needs_witness(printed) && !is_shown {
-        case.not_on_page("the account to pay into", printed);
-    }
-    // An account number in another form does not hide the page's IBAN.
-    iban.or_else(|| references::iban(sheet.text(shown.first().filter(|_| case.needs_witness(printed))?)))
 }

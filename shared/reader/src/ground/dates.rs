@@ -4,26 +4,25 @@ use std::collections::BTreeMap;
 
 use jiff::civil::{Date, Time};
 
-use super::{Case, date_doubts};
-use countersign_core::document::Document;
-use countersign_core::proposal::{Origin, Printed};
-use countersign_core::reason::Code;
-use countersign_reader::text::date::{self, Order, PrintedDate};
-use countersign_reader::text::date_captions::Caption;
-use countersign_reader::text::dating::{self, Dated};
-use countersign_reader::text::locale::{Locale, single};
-use countersign_reader::text::time;
+use super::case::{About, Case, not_shown};
+use super::date_doubts;
+use crate::text::date::{self, Order, PrintedDate};
+use crate::text::date_captions::Caption;
+use crate::text::dating::{self, Dated};
+use crate::text::locale::Locale;
+use crate::text::time;
+use countersign_core::extraction::{Dates, Field};
+use countersign_core::proposal::Printed;
+use countersign_core::reason::Subject;
+use countersign_core::single::single;
 
-pub fn read(case: &mut Case, locale: &Locale, document: &mut Document) {
+pub fn read(case: &Case, locale: &Locale) -> Dates {
     let survey = case.survey;
     let orders = [None, Some('.'), Some('/'), Some('-')]
         .map(|mark| (mark, locale.date_orders(&survey.dates, mark, survey.notation.mark)));
     let calendar = Calendar { locale, orders: orders.into() };
-    let days = issue_date(case, &calendar);
-    document.date = single(days.iter().copied());
-    document.possible_dates = if days.len() > 1 { days } else { Vec::new() };
-    document.due_date = due_date(case, &calendar, document.date);
-    document.time = time_of_day(case);
+    let issued = issue_date(case, &calendar);
+    Dates { due: due_date(case, &calendar, issued.only().copied()), issued }
 }
 
 struct Calendar<'a> {
@@ -52,24 +51,20 @@ fn on_page<'a>(
     })
 }
 
-fn issue_date(case: &mut Case, calendar: &Calendar) -> Vec<Date> {
+fn issue_date(case: &Case, calendar: &Calendar) -> Field<Date> {
     let printed = case.proposal.date.as_ref();
     let Some((printed, read)) = printed.and_then(|printed| Some((printed, date::only(&printed.text)?))) else {
-        let found = printed.map(|printed| format!(": \"{}\" is none", printed.text)).unwrap_or_default();
-        case.object(
-            Code::MissingField,
-            format!("No date was found{found}."),
-            printed.and_then(|printed| printed.region),
-        );
-        return Vec::new();
+        return Field { printed: printed.map(|printed| printed.text.clone()), ..Field::default() };
     };
-    if !case.needs_witness(printed) {
-        return read.days(&[]);
+    if case.is_stated() {
+        return Field::of(read.days(&[]), None);
     }
     let own = dating::own(&case.survey.dates);
     let Some(shown) = on_page(printed, own.iter().copied(), calendar) else {
-        case.not_on_page("its date", printed);
-        return calendar.days(&read);
+        return Field {
+            doubts: vec![not_shown(Subject::Date, printed)],
+            ..Field::of(calendar.days(&read), printed.region)
+        };
     };
     let (sheet, mut days) = (&case.survey.sheet, calendar.days(&shown.date));
     // The same day may be printed again in a way that has one reading.
@@ -84,41 +79,37 @@ fn issue_date(case: &mut Case, calendar: &Calendar) -> Vec<Date> {
     if let Some(day) = single(days.iter().copied().filter(is_borne_out)) {
         days = vec![day];
     }
-    let (text, region) = (sheet.text(&shown.span), Some(sheet.region(&shown.span)));
-    if days.len() > 1 {
-        let readings: Vec<String> = days.iter().map(|day| day.strftime("%-d %B %Y").to_string()).collect();
-        case.object(Code::AmbiguousDate, format!("\"{text}\" can be {}.", readings.join(" or ")), region);
+    Field {
+        printed: (days.len() > 1).then(|| sheet.text(&shown.span).to_owned()),
+        doubts: date_doubts::check(case.survey, calendar.locale, shown, &days).into_iter().collect(),
+        ..Field::of(days, Some(sheet.region(&shown.span)))
     }
-    date_doubts::check(case, calendar.locale, shown, &days);
-    days
 }
 
 /// Of two readings, the first that is not before the document's date.
-fn due_date(case: &mut Case, calendar: &Calendar, issued: Option<Date>) -> Option<Date> {
-    let dates = &case.survey.dates;
+fn due_date(case: &Case, calendar: &Calendar, issued: Option<Date>) -> Field<Date> {
+    let (dates, printed) = (&case.survey.dates, case.proposal.due_date.as_ref());
+    if case.is_stated() {
+        return Field::of(printed.and_then(|printed| date::parse(&printed.text, &[])), None);
+    }
     let labelled = dates.iter().find(|dated| dated.caption == Caption::Due);
-    let read = match &case.proposal.due_date {
-        Some(printed) if !case.needs_witness(printed) => return date::parse(&printed.text, &[]),
-        // "On receipt" and "30 days" are terms, not dates.
-        Some(printed) if date::only(&printed.text).is_some() => {
-            let shown = dates.iter().filter(|dated| labelled.is_none() || dated.caption == Caption::Due);
-            let shown = on_page(printed, shown, calendar);
-            if shown.is_none() {
-                case.not_on_page("the due date", printed);
-            }
-            shown
-        }
-        _ => labelled.filter(|_| case.proposal.origin != Origin::EInvoice),
+    // "On receipt" and "30 days" are terms, not dates.
+    let printed = printed.filter(|printed| date::only(&printed.text).is_some());
+    let possible = dates.iter().filter(|dated| labelled.is_none() || dated.caption == Caption::Due);
+    let Some(shown) = printed.map_or(labelled, |printed| on_page(printed, possible, calendar)) else {
+        let doubts = printed.map(|printed| not_shown(Subject::DueDate, printed)).into_iter().collect();
+        return Field { doubts, ..Field::default() };
     };
-    calendar.days(&read?.date).into_iter().find(|due| issued.is_none_or(|issued| *due >= issued))
+    let day = calendar.days(&shown.date).into_iter().find(|due| issued.is_none_or(|issued| *due >= issued));
+    Field::of(day, Some(case.survey.sheet.region(&shown.span)))
 }
 
 /// The page's first time stands for all of its times, so that every reading of it gives the same.
-fn time_of_day(case: &mut Case) -> Option<Time> {
+pub fn time_of_day(case: &mut Case) -> Option<Time> {
     let survey = case.survey;
     let printed = case.proposal.time.as_ref();
     let read = printed.and_then(|printed| time::parse(&printed.text));
-    if case.proposal.origin == Origin::EInvoice || printed.is_some_and(|printed| printed.canonical) {
+    if case.is_stated() {
         return read;
     }
     let shown = dating::times(&survey.sheet, &survey.dates);
@@ -127,9 +118,9 @@ fn time_of_day(case: &mut Case) -> Option<Time> {
         (Some((printed, read)), _)
             if !anywhere.any(|time| (time.hour() % 12, time.minute()) == (read.hour() % 12, read.minute())) =>
         {
-            case.not_on_page("its time", printed);
+            case.not_on_page(About::Whole, Subject::Time, printed);
         }
-        (None, Some((span, _))) => case.left_out("the time", span),
+        (None, Some((span, _))) => case.left_out(About::Whole, Subject::Time, span),
         _ => {}
     }
     shown.first().map(|(_, time)| *time)

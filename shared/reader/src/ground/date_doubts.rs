@@ -2,15 +2,14 @@
 
 use jiff::civil::Date;
 
-use super::Case;
+use crate::text::date::Order;
+use crate::text::date_captions::Caption;
+use crate::text::dating::Dated;
+use crate::text::figures::{Figure, Role};
+use crate::text::locale::Locale;
+use crate::text::survey::Survey;
 use countersign_core::proposal::Kind;
-use countersign_core::reason::Code;
-use countersign_reader::text::date::Order;
-use countersign_reader::text::date_captions::Caption;
-use countersign_reader::text::dating::Dated;
-use countersign_reader::text::figures::{Figure, Role};
-use countersign_reader::text::locale::Locale;
-use countersign_reader::text::survey::Survey;
+use countersign_core::reason::{ReadingFault, Reason};
 
 /// The certainty of the weakest character, in percent. Faded digits are misread at up to 98.
 const MIN_LONE_CONFIDENCE: u8 = 99;
@@ -20,8 +19,8 @@ const MIN_CONFIDENCE_WITH_WEEKDAY: u8 = 90;
 const MIN_REPEATED_CONFIDENCE: u8 = 80;
 
 /// `days` are what `shown` can mean.
-pub fn check(case: &mut Case, locale: &Locale, shown: &Dated, days: &[Date]) {
-    let (survey, sheet) = (case.survey, &case.survey.sheet);
+pub fn check(survey: &Survey, locale: &Locale, shown: &Dated, days: &[Date]) -> Option<Reason> {
+    let sheet = &survey.sheet;
     let text = sheet.text(&shown.span);
     let agrees = |dated: &&Dated| dated.date.readings.iter().any(|(_, day)| days.contains(day));
     let (prints, others): (Vec<&Dated>, Vec<&Dated>) = survey.dates.iter().partition(agrees);
@@ -31,9 +30,8 @@ pub fn check(case: &mut Case, locale: &Locale, shown: &Dated, days: &[Date]) {
     let votes = prints.iter().filter(|print| print.caption >= Caption::Bare).count();
     let is_outvoted = |other: &&Dated| votes > 1 && rivals.len() == 1 && claim.could_be_misread_as(other);
     if let Some(other) = rivals.iter().copied().find(|other| !is_outvoted(other)) {
-        let message =
-            format!("The date was read as \"{text}\", but the page also shows \"{}\".", sheet.text(&other.span));
-        return case.object(Code::LowConfidence, message, Some(sheet.region(&other.span)));
+        let rival = ReadingFault::RivalDate { read: text.to_owned(), shown: sheet.text(&other.span).to_owned() };
+        return Some(Reason::from(rival).at(Some(sheet.region(&other.span))));
     }
     let clearest = prints.iter().map(|dated| sheet.confidence(&dated.span)).max().unwrap_or_default();
     let is_on_weekday = shown.weekday.map(|weekday| days.iter().any(|day| day.weekday() == weekday));
@@ -51,10 +49,8 @@ pub fn check(case: &mut Case, locale: &Locale, shown: &Dated, days: &[Date]) {
         1 => clearest >= MIN_LONE_CONFIDENCE,
         _ => clearest >= MIN_REPEATED_CONFIDENCE,
     };
-    if !is_certain {
-        let message = format!("The date \"{text}\" is not certain.");
-        case.object(Code::LowConfidence, message, Some(sheet.region(&shown.span)));
-    }
+    (!is_certain)
+        .then(|| Reason::from(ReadingFault::UncertainDate(text.to_owned())).at(Some(sheet.region(&shown.span))))
 }
 
 /// That `shown` is the document's date.

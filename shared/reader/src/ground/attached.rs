@@ -2,23 +2,23 @@
 
 use rust_decimal::Decimal;
 
+use super::case::{About, Case};
 use super::sums::{Sum, Sums};
-use super::{Case, total};
-use countersign_core::document::Document;
+use super::total;
+use crate::text::currency;
+use crate::text::figures::Figure;
+use crate::text::totals::{Standing, Totals};
+use countersign_core::extraction::Extraction;
 use countersign_core::proposal::Kind;
-use countersign_core::reason::Code;
-use countersign_reader::text::currency;
-use countersign_reader::text::figures::Figure;
-use countersign_reader::text::totals::{Standing, Totals};
+use countersign_core::reason::ReadingFault;
 
-pub fn witness(case: &mut Case, sums: &Sums, document: &Document) {
+pub fn witness(case: &mut Case, sums: &Sums, found: &Extraction) {
     let Some(total) = sums.total.filter(|_| !case.survey.figures.is_empty()) else { return };
     same_size(case, sums, total);
-    same_currency(case, document);
+    same_currency(case, found);
     let survey = case.survey;
-    if survey.kind == Kind::CreditNote && document.kind == Kind::Invoice && total.value > Decimal::ZERO {
-        let message = format!("The attached e-invoice charges {}, but the page is a credit note.", total.value);
-        case.object(Code::Unwitnessed, message, survey.title.as_ref().map(|title| survey.sheet.region(title)));
+    if survey.kind == Kind::CreditNote && found.kind == Kind::Invoice && total.value > Decimal::ZERO {
+        case.object(About::Total, ReadingFault::AttachedToCreditNote(total.value), found.title);
     }
 }
 
@@ -41,20 +41,18 @@ fn same_size(case: &mut Case, sums: &Sums, total: Sum) {
     let is_printed = shown.iter().any(|figure| costs.contains(&figure.size()))
         || numerals.any(|numeral| costs.contains(&sums.notation.money_of(numeral).abs()));
 
-    let opening = format!("The attached e-invoice has a total of {}", total.value);
+    let differs = |shown| ReadingFault::AttachedTotal { stated: total.value, shown };
     if let Some(other) = rival.filter(|_| !shown.iter().any(|figure| is_stated(figure.size()))) {
-        let message = format!("{opening}, but the page shows {}.", other.value);
-        case.object(Code::Unwitnessed, message, Some(survey.sheet.region(&other.span)));
+        case.object(About::Total, differs(Some(other.value)), Some(survey.sheet.region(&other.span)));
     } else if !is_printed {
-        case.object(Code::Unwitnessed, format!("{opening}, which the page does not show."), None);
+        case.object(About::Total, differs(None), None);
     }
 }
 
-fn same_currency(case: &mut Case, document: &Document) {
+fn same_currency(case: &mut Case, found: &Extraction) {
     let signs = &case.survey.locale.signs;
-    let (Some(stated), Some((_, first))) = (document.currency, signs.first()) else { return };
+    let (Some(stated), Some((_, first))) = (found.currency.only().copied(), signs.first()) else { return };
     if !signs.iter().any(|(_, sign)| currency::meanings(sign.text).contains(&stated)) {
-        let message = format!("The attached e-invoice is in {stated}, but the page shows {}.", first.text);
-        case.object(Code::Unwitnessed, message, None);
+        case.object(About::Currency, ReadingFault::AttachedCurrency { stated, shown: first.text.to_owned() }, None);
     }
 }

@@ -2,15 +2,15 @@
 
 use crate::text::amount::Numeral;
 use crate::text::figures::{Figure, Role};
-use crate::text::sheet::{Span, TextRow};
+use crate::text::sheet::{Sheet, Span, TextRow};
 use crate::text::survey::Survey;
 use crate::text::taxes;
-use crate::text::words::{Phrase, Term};
+use crate::text::words::Term;
 use countersign_core::proposal::{Adjustment, AdjustmentKind, Line, Printed, Proposal};
 use rust_decimal::Decimal;
 
-use crate::columns::{Column, Columns};
-use crate::summary::{self, Summary};
+use super::columns::{Column, Columns};
+use super::summary::{self, Summary};
 
 /// Below this certainty, in percent, a row was not read well enough to count against the total.
 const SURE: u8 = 90;
@@ -47,8 +47,8 @@ pub fn read(survey: &Survey, summary: &Summary, proposal: &mut Proposal) {
     proposal.adjustments.splice(0..0, block.adjustments);
 }
 
-fn opens_with_total(row: &str) -> bool {
-    Phrase::of(row.split_whitespace().next().unwrap_or_default()).has(Term::Total)
+fn opens_with_total(sheet: &Sheet, row: &str) -> bool {
+    sheet.phrase(row.split_whitespace().next().unwrap_or_default()).has(Term::Total)
 }
 
 struct Block<'a> {
@@ -79,7 +79,9 @@ impl Block<'_> {
             }
             Role::Aside => self.is_plain = false,
             // "Food total" sums a section, and "Total Care Shampoo" is an item.
-            Role::Total | Role::Subtotal if !is_label && !opens_with_total(&text.text) => self.is_plain = false,
+            Role::Total | Role::Subtotal if !is_label && !opens_with_total(&self.survey.sheet, &text.text) => {
+                self.is_plain = false
+            }
             role if is_label && !matches!(role, Role::Unlabelled | Role::Charge) => self.is_plain = false,
             _ => self.read_line(amount, figures.len()),
         }

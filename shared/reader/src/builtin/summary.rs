@@ -1,5 +1,6 @@
 //! The total, the rows that lead to it, and its payment.
 
+use countersign_core::tax;
 use std::ops::Range;
 
 use crate::text::figures::{Figure, Role};
@@ -100,8 +101,8 @@ impl<'a> Summary<'a> {
     fn read_taxes(&self, proposal: &mut Proposal) {
         let found = taxes::find(self.survey);
         let fits = |tax: &PrintedTax, base: &Figure| {
-            let slack = taxes::slack(tax.amount.value, self.survey.notation.unit());
-            tax.percent.as_ref().is_none_or(|(_, percent)| taxes::fits(base.value, *percent, tax.amount.value, slack))
+            let slack = tax::slack(tax.amount.value, self.survey.notation.unit());
+            tax.percent.as_ref().is_none_or(|(_, percent)| tax::fits(base.value, *percent, tax.amount.value, slack))
         };
         let taxes = found.each.iter().map(|tax| Tax {
             percent: tax.percent.as_ref().map(|(span, _)| self.survey.sheet.printed(span)),

@@ -1,0 +1,194 @@
+//! The page as the witness of the total.
+
+use rust_decimal::Decimal;
+
+use super::case::{About, Case};
+use super::sums::Sums;
+use super::unknown_label;
+use crate::text::amount::Notation;
+use crate::text::figures::{Figure, Role};
+use crate::text::survey::Survey;
+use crate::text::totals::{Standing, Totals};
+use crate::text::words::Term;
+use crate::text::{kinds, marks};
+use countersign_core::cash;
+use countersign_core::extraction::{Field, Support};
+use countersign_core::money::round;
+use countersign_core::proposal::{Kind, Printed};
+use countersign_core::reason::{ReadingFault, Subject};
+
+/// In percent. Of a hundred totals that are read right, 99 have a print above 95.
+const MIN_CONFIDENCE: u8 = 90;
+/// How far above the total a pump prints the quantity and the price.
+const PUMP_ROWS: usize = 5;
+const MAX_FACTORS: usize = 6;
+
+/// The amount on the page that stands best as the proposed total.
+pub fn locate<'a>(survey: &'a Survey, size: Decimal) -> Option<(&'a Figure, Standing<'a>)> {
+    let totals = Totals::of(&survey.sheet, &survey.figures);
+    let candidates = totals.candidates().into_iter().filter(|figure| figure.size() == size);
+    candidates.map(|figure| (figure, totals.standing(figure))).min_by_key(|(_, standing)| match standing {
+        Standing::Sound => 0,
+        Standing::Rivalled(_) | Standing::Unfinished(_) | Standing::Unnamed => 1,
+        Standing::Superseded(_) => 2,
+        Standing::Balance => 3,
+        Standing::NoTotal => 4,
+    })
+}
+
+/// Gives the `field` its box and its support, and returns the total's print.
+pub fn witness<'a>(case: &mut Case<'a>, sums: &Sums, field: &mut Field<Decimal>) -> Option<&'a Figure> {
+    let (total, survey) = (sums.total?, case.survey);
+    let located = locate(survey, total.value);
+    let is_called_so = located.is_some_and(|(_, standing)| !matches!(standing, Standing::NoTotal | Standing::Unnamed));
+    let unknown = if is_called_so { None } else { unknown_label::total(case, sums, total.value) };
+    let (figure, standing) = match unknown.map(|figure| (figure, Standing::Sound)).or(located) {
+        None | Some((_, Standing::NoTotal)) => {
+            case.not_on_page(About::Total, Subject::Total, total.printed);
+            return located.map(|(figure, _)| figure);
+        }
+        Some(found) => found,
+    };
+    *field = Field::of([total.value], Some(survey.sheet.region(&figure.span)));
+    if unknown.is_none() {
+        field.support = support(survey, figure);
+    }
+    is_final(case, total.value, figure, standing);
+    sign(case, sums, total.printed, figure);
+    is_legible(case, total.value, figure);
+    Some(figure)
+}
+
+fn is_final(case: &mut Case, total: Decimal, figure: &Figure, standing: Standing) {
+    let (survey, sheet) = (case.survey, &case.survey.sheet);
+    let text = |row: usize| sheet.rows[row].text.replace('\t', " ");
+    let doubt = match standing {
+        Standing::Balance => Some((ReadingFault::Balance(total), sheet.region(&figure.span))),
+        Standing::Superseded(later) => {
+            Some((ReadingFault::Superseded { total, row: text(later.row()) }, sheet.region(&later.span)))
+        }
+        Standing::Rivalled(other) => {
+            Some((ReadingFault::RivalTotal { total, row: text(other.row()) }, sheet.region(&other.span)))
+        }
+        Standing::Unfinished(row) => Some((ReadingFault::Unfinished { total, row: text(row) }, sheet.rows[row].region)),
+        Standing::Unnamed => Some((ReadingFault::UnnamedTotal(total), sheet.region(&figure.span))),
+        Standing::Sound | Standing::NoTotal => None,
+    };
+    let caveat = marks::caveat(sheet, &survey.figures);
+    let caveat = caveat.map(|row| (ReadingFault::Caveat { total, row: text(row) }, sheet.rows[row].region));
+    doubt.into_iter().chain(caveat).for_each(|(fault, region)| case.object(About::Total, fault, Some(region)));
+}
+
+fn sign(case: &mut Case, sums: &Sums, printed: &Printed, figure: &Figure) {
+    let survey = case.survey;
+    let is_negative = |figure: &Figure| figure.value < Decimal::ZERO;
+    let is_refund = survey.kind == Kind::CreditNote || is_negative(figure);
+    let called_refund = case.proposal.kind == Kind::CreditNote || sums.is_negative;
+    let region = Some(survey.sheet.region(&figure.span));
+    if called_refund != is_refund || survey.kind != Kind::CreditNote && is_negative(figure) != sums.is_negative {
+        let fault = ReadingFault::OtherSign { is_refund, size: figure.size(), read: printed.text.clone() };
+        return case.object(About::Total, fault, region);
+    }
+    let mut others = survey.figures.iter().filter(|other| other.row() != figure.row());
+    let is_marked = marks::hints_at_credit(&survey.sheet)
+        || survey
+            .figures
+            .iter()
+            .any(|f| f.label.has(Term::Refund) && f.size() == figure.size() && f.row() >= figure.row());
+    let is_doubtful = match is_negative(figure) {
+        // An exchange is headed "return" too, and its total is what the customer pays on top.
+        false if survey.kind == Kind::CreditNote => {
+            let is_taken_back = |f: &Figure| f.role == Role::Unlabelled && is_negative(f) && f.label.says_nothing();
+            let is_paid = |f: &Figure| {
+                f.role == Role::Change && !f.value.is_zero() || f.role == Role::Payment && f.value > figure.size()
+            };
+            let has_sold = others.clone().any(|f| f.role == Role::Unlabelled && f.value > figure.size());
+            kinds::is_headed_invoice(&survey.sheet)
+                || others.clone().any(is_paid)
+                || has_sold && others.any(is_taken_back)
+        }
+        true if survey.kind == Kind::CreditNote => false,
+        // A speck or a leader can pass for a minus.
+        true => {
+            let is_repeated = others.clone().any(|f| f.value == figure.value);
+            let is_part = others
+                .any(|f| f.is(&[Role::Total, Role::Subtotal, Role::Net, Role::Payment]) && f.value > figure.size());
+            // A folio prints its payments in brackets.
+            let is_settlement = survey.figures.iter().any(|f| f.label == figure.label && f.value == figure.size());
+            !is_marked && (is_settlement || !survey.sheet.rows[figure.row()].exact && (is_part || !is_repeated))
+        }
+        false => {
+            is_marked
+                || others.any(|f| f.is(&[Role::Total, Role::Subtotal]) && f.value == -figure.value && is_negative(f))
+        }
+    };
+    if is_doubtful {
+        case.object(About::Total, ReadingFault::UnclearSign(figure.size()), region);
+    }
+}
+
+fn support(survey: &Survey, total: &Figure) -> Vec<Support> {
+    let is_unit_price = |other: &Figure| {
+        let ends_otherwise = survey.figures_in(other.row()).last().is_some_and(|last| last.size() != total.size());
+        other.role == Role::Unlabelled && ends_otherwise
+    };
+    let mut repeats = survey.figures.iter().filter(|other| other.row() != total.row() && other.size() == total.size());
+    let found = [
+        // Exact text leaves no doubt of the digits, but a sentence with "to pay" in it may be about something else.
+        (Support::ExactText, survey.sheet.rows[total.row()].exact && total.label.is_plain()),
+        (
+            Support::SecondPrint,
+            repeats.any(|other| !is_unit_price(other) && !other.is(&[Role::Discount, Role::Change])),
+        ),
+        (Support::CashRounding, is_cash_rounding(survey, total)),
+        (Support::Product, is_product(survey, total)),
+    ];
+    found.into_iter().filter_map(|(support, holds)| holds.then_some(support)).collect()
+}
+
+fn is_legible(case: &mut Case, total: Decimal, figure: &Figure) {
+    let (survey, region) = (case.survey, Some(case.survey.sheet.region(&figure.span)));
+    let is_called_total = |f: &Figure| f.role == Role::Total && !f.value.is_zero();
+    // Any row of zeros would prove a total of zero.
+    if total.is_zero() && (!survey.sheet.rows[figure.row()].exact || survey.figures.iter().any(is_called_total)) {
+        case.object(About::Total, ReadingFault::Unproved(total), region);
+    } else if is_faint(survey, figure) {
+        case.object(About::Total, ReadingFault::Faint(total), region);
+    }
+}
+
+/// A slashed zero that is read as 8 in the total is often read so in an item too, and the sum still holds.
+/// So one print of the total must be clear, or else all of the sums and payments around it.
+fn is_faint(survey: &Survey, total: &Figure) -> bool {
+    let is_clear = |figure: &Figure| figure.confidence >= MIN_CONFIDENCE;
+    let (prints, others): (Vec<&Figure>, Vec<&Figure>) = survey.figures.iter().partition(|f| f.size() == total.size());
+    let mut around = others.into_iter().filter(|f| !f.is(&[Role::Unlabelled, Role::Aside]));
+    let has_start = around.clone().any(|f| f.is(&[Role::Subtotal, Role::Net, Role::Payment]));
+    !(prints.into_iter().any(is_clear) || has_start && around.all(is_clear))
+}
+
+/// Whether the sum just above comes to the total when it is rounded to five cents.
+fn is_cash_rounding(survey: &Survey, total: &Figure) -> bool {
+    let above = survey.figures.iter().rev().skip_while(|f| f.row() >= total.row()).take(2);
+    let mut sums = above.filter(|f| f.is(&[Role::Total, Role::Subtotal]));
+    let rounds =
+        survey.sheet.rows[total.row().saturating_sub(2)..=total.row()].iter().any(|row| row.phrase.has(Term::Rounding));
+    rounds && sums.any(|sum| round(sum.size() / cash::COMMON_STEP, 0) * cash::COMMON_STEP == total.size())
+}
+
+/// A pump prints only the litres, their price and the total.
+fn is_product(survey: &Survey, total: &Figure) -> bool {
+    let rows = &survey.sheet.rows[total.row().saturating_sub(PUMP_ROWS)..=total.row()];
+    let numerals =
+        rows.iter().flat_map(|row| &row.numerals).filter(|numeral| numeral.decimals >= 2 && !numeral.percent);
+    let factors: Vec<Decimal> = numerals
+        .map(|numeral| Notation { mark: numeral.mark, ..survey.notation }.number_of(numeral))
+        .filter(|factor| *factor != total.size())
+        .take(MAX_FACTORS)
+        .collect();
+    let mut products = factors
+        .iter()
+        .enumerate()
+        .flat_map(|(at, one)| factors[at + 1..].iter().filter_map(|two| one.checked_mul(*two)));
+    products.any(|product| round(product, survey.notation.scale()) == total.size())
+}

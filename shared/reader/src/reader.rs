@@ -1,0 +1,63 @@
+//! The reader as a value, with the word table that it reads by.
+
+use std::sync::Arc;
+
+use countersign_core::extraction::Extraction;
+use countersign_core::page::Witness;
+use countersign_core::proposal::{Proposal, Reading};
+use sha2::{Digest, Sha256};
+
+use crate::text::survey::Survey;
+use crate::text::words::{self, Vocabulary};
+use crate::{builtin, ground};
+
+const SOURCE_HASH: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/source.sha256"));
+const HASH_BYTES: usize = 8;
+
+/// Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Reader {
+    vocabulary: Arc<Vocabulary>,
+    hash: String,
+}
+
+impl Reader {
+    /// The table of [`Reader::builtin`].
+    pub const WORDS: &str = words::TABLE;
+
+    pub fn builtin() -> Self {
+        Self::new(Vocabulary::builtin(), Self::WORDS)
+    }
+
+    /// With another table in the form of [`Reader::WORDS`].
+    pub fn with_words(table: &str) -> Self {
+        Self::new(Arc::new(Vocabulary::of(table)), table)
+    }
+
+    fn new(vocabulary: Arc<Vocabulary>, table: &str) -> Self {
+        let digest = Sha256::new().chain_update(SOURCE_HASH).chain_update(table).finalize();
+        Self { vocabulary, hash: hex::encode(&digest[..HASH_BYTES]) }
+    }
+
+    /// Changes with each edit to a table or to this crate's source.
+    pub fn hash(&self) -> &str {
+        &self.hash
+    }
+
+    /// Most of the work of reading, so do it once for each document.
+    pub fn survey(&self, witness: &Witness) -> Survey {
+        Survey::with(witness, self.vocabulary.clone())
+    }
+
+    /// The built-in reader's proposal. What it does not find stays empty.
+    pub fn propose(&self, survey: &Survey) -> Proposal {
+        builtin::propose(survey)
+    }
+
+    /// Holds the last proposal against the page. There is a reading for each reader that had its turn.
+    pub fn extract(&self, survey: &Survey, readings: &[Reading]) -> Extraction {
+        let mut extraction = ground::extract(survey, readings);
+        extraction.reader.hash.clone_from(&self.hash);
+        extraction
+    }
+}
