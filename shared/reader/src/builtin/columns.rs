@@ -31,7 +31,7 @@ impl Columns {
 
     /// The heading that a box overlaps most, or else lies nearest to.
     pub fn over(&self, region: Region) -> Column {
-        let shared = |heading: &Region| heading.right.min(region.right) - heading.left.max(region.left);
+        let shared = |heading: &Region| heading.shared_width(region);
         self.0.iter().max_by_key(|(_, heading)| shared(heading)).map_or(Column::Other, |(column, _)| *column)
     }
 

@@ -213,7 +213,7 @@ impl Sheet {
     pub fn cell_above(&self, row: usize, region: Region, rows: usize) -> Option<&Cell> {
         let above = self.rows[row.saturating_sub(rows)..row].iter().rev();
         above.filter(|above| above.region.page == region.page).find_map(|above| {
-            let shared = |cell: &&Cell| cell.region.right.min(region.right) - cell.region.left.max(region.left);
+            let shared = |cell: &&Cell| cell.region.shared_width(region);
             above.cells.iter().filter(|cell| shared(cell) > 0).max_by_key(shared)
         })
     }
