@@ -6,15 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
+use countersign_aws::stack::Stack;
+use countersign_books::{Books, policy};
 use countersign_core::ids::TenantId;
-use countersign_engine::ingest::{ReaderName, Readers};
-use countersign_engine::policy::PolicyChange;
-use countersign_engine::{Books, Engine};
+use countersign_engine::commands::act::Act;
+use countersign_engine::commands::policy::{PolicyChange, as_in_force, set_policy};
+use countersign_engine::lookup;
+use countersign_engine::reading::{ReaderName, Readers};
 use countersign_model::ModelName;
 use countersign_ocr::Ocr;
 use countersign_rules::policy::Policy;
-use countersign_store::embedded;
-use countersign_store::stack::Stack;
+use countersign_store::{Store, embedded};
 
 pub const POLICY_FILE: &str = "policy.toml";
 const DEFAULT_TENANT: &str = "default";
@@ -31,7 +33,7 @@ pub struct Context {
     /// Whose books [default: default]
     #[arg(long, global = true, value_name = "NAME")]
     tenant: Option<TenantId>,
-    /// Set the tenant's policy [default: policy.toml, without --tenant and --stack]
+    /// Set the tenant's policy [default: policy.toml, for a command that writes, without --tenant and --stack]
     #[arg(long, global = true, value_name = "FILE")]
     policy: Option<PathBuf>,
     /// openai:MODEL or bedrock:MODEL, to advise on order exceptions; a second one is the fallback
@@ -43,9 +45,10 @@ impl Context {
     /// Opens the tenant's books, and sets its policy if one is given.
     pub async fn books(&self) -> Result<Books> {
         let policy = self.policy_file().map(|path| read_policy(path).map(|policy| (path, policy))).transpose()?;
-        let books = self.engine().await?.with_choosers(&self.choosers).await?.books(&self.tenant()?);
+        let books = Books::of(&self.store().await?, &self.tenant()?);
         if let Some((path, policy)) = policy {
-            let change = books.set_policy(&policy).await.with_context(|| path.display().to_string())?;
+            let change =
+                set_policy(&books, &policy, &operator(None)).await.with_context(|| path.display().to_string())?;
             let (tenant, path) = (books.tenant(), path.display());
             match change {
                 PolicyChange::First => eprintln!("The policy of tenant {tenant} is set from {path}."),
@@ -53,7 +56,7 @@ impl Context {
                 PolicyChange::Unchanged => {}
             }
             if let Some(written) = policy.closed_through
-                && let Some(closed) = books.policy().await?.closed_through.filter(|closed| *closed > written)
+                && let Some(closed) = lookup::policy(&books).await?.closed_through.filter(|closed| *closed > written)
             {
                 eprintln!(
                     "The books stay closed through {closed}, though {path} says {written}. See `countersign close --help`."
@@ -63,14 +66,50 @@ impl Context {
         Ok(books)
     }
 
-    pub async fn engine(&self) -> Result<Engine> {
-        Ok(Engine::new(match &self.stack {
+    /// For a command that only reads. Unless --policy names a file, it sets no policy and makes no books.
+    pub async fn books_to_read(&self) -> Result<Books> {
+        if self.policy.is_some() {
+            return self.books().await;
+        }
+        let written = self.policy_file().and_then(|path| read_policy(path).ok());
+        if !self.has_books() {
+            let folder = self.data.display();
+            let missing = || {
+                format!(
+                    "there are no books in {folder}: name their folder with --data, or start with `countersign init`"
+                )
+            };
+            let books = Books::of(&embedded::unmade(&self.data)?, &self.tenant()?);
+            set_policy(&books, &written.with_context(missing)?, &operator(None)).await?;
+            eprintln!("There are no books in {folder} yet.");
+            return Ok(books);
+        }
+        let books = Books::of(&self.store().await?, &self.tenant()?);
+        let in_force = policy::read(&mut books.begin()).await?;
+        if self.policy_file().is_some() && written.map(|written| as_in_force(&written, in_force.as_ref())) != in_force {
+            eprintln!(
+                "{POLICY_FILE} differs from the policy in force. `--policy {POLICY_FILE}`, or a command that writes, sets it."
+            );
+        }
+        Ok(books)
+    }
+
+    pub fn has_books(&self) -> bool {
+        self.stack.is_some() || embedded::exists(&self.data)
+    }
+
+    pub async fn readers(&self, args: &ReaderArgs) -> Result<Readers> {
+        Ok(Readers::connect(Arc::new(Ocr::from_env()), &args.names, &self.choosers).await?)
+    }
+
+    async fn store(&self) -> Result<Store> {
+        Ok(match &self.stack {
             Some(name) => {
-                let config = aws_config::load_from_env().await;
+                let config = countersign_aws::config().await;
                 Stack::find(&config, name).await?.store(&config)
             }
             None => embedded::open(&self.data)?,
-        }))
+        })
     }
 
     fn tenant(&self) -> Result<TenantId> {
@@ -91,10 +130,10 @@ pub struct ReaderArgs {
     pub names: Vec<ReaderName>,
 }
 
-impl ReaderArgs {
-    pub async fn connect(&self) -> Result<Readers> {
-        Ok(Readers::connect(Arc::new(Ocr::from_env()), &self.names).await?)
-    }
+/// Who is recorded for a change to the policy: `by`, or else the user of this machine.
+pub fn operator(by: Option<String>) -> Act {
+    let user = || ["USER", "USERNAME", "LOGNAME"].into_iter().find_map(|name| std::env::var(name).ok());
+    Act::by(by.or_else(user).filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "the command line".to_owned()))
 }
 
 pub fn read_policy(path: &Path) -> Result<Policy> {

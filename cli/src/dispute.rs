@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
-use countersign_engine::telecom::LETTER_FILES;
+use countersign_engine::lookup;
+use countersign_engine::queries::present::present;
 use countersign_model::{Model, ModelName};
+use countersign_rules::corrections::Corrections;
+use countersign_telecom::letters::LETTER_FILES;
 
 use crate::context::Context;
 use crate::output::{plain, say};
@@ -22,8 +25,9 @@ pub struct Args {
 }
 
 pub async fn run(context: &Context, Args { id, out, reword }: Args) -> Result<()> {
-    let books = context.books().await?;
-    let mut dispute = books.dispute(&books.find(&id).await?).await?;
+    let books = context.books_to_read().await?;
+    let record = lookup::document(&books, &lookup::find(&books, &id).await?).await?;
+    let mut dispute = present(&books, record, &Corrections::default()).await?.dispute()?;
     if let Some(name) = reword
         && let Err(error) = dispute.reword(&Model::connect(&name).await?).await
     {
@@ -39,6 +43,7 @@ pub async fn run(context: &Context, Args { id, out, reword }: Args) -> Result<()
     if names.contains(&LETTER_FILES[0]) {
         say(format!("To recover: {}. To save: {savings} a month.", dispute.recoverable()))?;
     } else {
+        say(dispute.verdict())?;
         say(format!("There is nothing to dispute, so there is no letter. To save: {savings} a month."))?;
         for stale in LETTER_FILES.iter().map(|name| out.join(name)).filter(|path| path.exists()) {
             eprintln!("warning: {} is from an earlier run, and not of this audit", stale.display());

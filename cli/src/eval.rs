@@ -8,9 +8,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context as _, Result};
-use countersign_engine::ingest::Readers;
-use countersign_engine::report::Report;
-use countersign_engine::{Books, Engine};
+use countersign_books::Books;
+use countersign_engine::commands::policy::set_policy;
+use countersign_engine::queries::report::Report;
+use countersign_engine::reading::Readers;
 use countersign_rules::policy::Policy;
 use countersign_store::embedded;
 use futures::StreamExt;
@@ -18,7 +19,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
 
-use crate::context::ReaderArgs;
+use crate::context::{Context, ReaderArgs, operator};
 use crate::ingest::Batch;
 use crate::output::{self, cell, count, say};
 use label::Label;
@@ -38,11 +39,11 @@ pub struct Args {
     readers: ReaderArgs,
 }
 
-pub async fn run(args: &Args) -> Result<()> {
+pub async fn run(context: &Context, args: &Args) -> Result<()> {
     let labels = label::find(&args.folder)?;
-    let readers = args.readers.connect().await?;
+    let readers = context.readers(&args.readers).await?;
     let scratch = tempfile::tempdir()?;
-    let engine = Engine::new(embedded::open(scratch.path())?);
+    let store = embedded::open(scratch.path())?;
     let today = args.today.unwrap_or_else(|| ZonedDateTime::now().date());
 
     let progress = ProgressBar::new(labels.len() as u64);
@@ -50,7 +51,7 @@ pub async fn run(args: &Args) -> Result<()> {
     let mut results = Vec::new();
     for (index, label) in labels.iter().enumerate() {
         // A tenant for each, so that no document is another's duplicate.
-        let books = engine.books(&format!("document-{index}").parse()?);
+        let books = Books::of(&store, &format!("document-{index}").parse()?);
         let scored = measure(books, readers.clone(), label, today).await;
         results.push(scored.with_context(|| format!("{} is not decided", label.file.display()))?);
         progress.inc(1);
@@ -63,7 +64,7 @@ pub async fn run(args: &Args) -> Result<()> {
 
 /// One document at a time, so that its time is its own.
 async fn measure(books: Books, readers: Readers, label: &Label, today: Date) -> Result<Scored> {
-    books.set_policy(&lenient_policy(label)?).await?;
+    set_policy(&books, &lenient_policy(label)?, &operator(None)).await?;
     let started = Instant::now();
     let batch = Arc::new(Batch { books, readers, today, note: None });
     let (_, ingested) = std::pin::pin!(batch.decide_all(vec![label.file.clone()])).next().await.context("no result")?;

@@ -1,25 +1,14 @@
-//! The month's end: `close` and `export`.
+//! `export`.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use countersign_engine::exports::{Format, Selection};
-use countersign_engine::tasks::Task;
-use futures::TryStreamExt;
+use countersign_engine::commands::export::{Selection, export, named_original};
+use countersign_formats::export::Format;
 use jiff::civil::Date;
 
 use crate::context::Context;
 use crate::output::{count, say};
-
-#[derive(clap::Args)]
-pub struct CloseArgs {
-    /// The last day on which nothing more is posted
-    #[arg(value_name = "DATE")]
-    through: Date,
-    /// Allow a day before the one through which the books are closed now
-    #[arg(long)]
-    reopen: bool,
-}
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,22 +35,8 @@ pub struct Args {
     originals: Option<PathBuf>,
 }
 
-pub async fn close(context: &Context, &CloseArgs { through, reopen }: &CloseArgs) -> Result<()> {
-    let books = context.books().await?;
-    books.close_through(through, reopen).await?;
-    let is_late = async |late: usize, task: Task| Ok(late + usize::from(task.date.is_some_and(|date| date <= through)));
-    let (late, first_open) =
-        (books.tasks(None).try_fold(0, is_late).await?, books.policy().await?.first_open_day(through));
-    say(format!("The books are closed through {through}."))?;
-    if late == 0 {
-        Ok(())
-    } else {
-        say(format!("{} from those days will post on {first_open} if approved.", count(late, "open task")))
-    }
-}
-
 pub async fn run(context: &Context, args: &Args) -> Result<()> {
-    let books = context.books().await?;
+    let books = if args.since_last { context.books().await? } else { context.books_to_read().await? };
     // A place that cannot be written must fail before a batch is recorded.
     for folder in args.out.parent().into_iter().chain(args.originals.as_deref()) {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
@@ -74,7 +49,7 @@ pub async fn run(context: &Context, args: &Args) -> Result<()> {
         None if args.since_last => Selection::SinceLast,
         None => Selection::Days { first: args.from, last: args.to },
     };
-    let export = books.export(selection).await?;
+    let export = export(&books, selection).await?;
     let entries = format!("{} {}", export.entries.len(), if export.entries.len() == 1 { "entry" } else { "entries" });
     match export.batch {
         Some(number) => say(format!("Batch {number} has {entries}; `--batch {number}` writes it again."))?,
@@ -87,7 +62,7 @@ pub async fn run(context: &Context, args: &Args) -> Result<()> {
     }
     if let Some(folder) = &args.originals {
         for entry in &export.entries {
-            let (name, bytes) = books.named_original(entry).await?;
+            let (name, bytes) = named_original(&books, entry).await?;
             write(&folder.join(name), &bytes)?;
         }
         say(format!("Copied {} to {}.", count(export.entries.len(), "original"), folder.display()))?;

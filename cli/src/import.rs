@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use countersign_engine::Books;
-use countersign_engine::ecb::RatesSource;
-use countersign_engine::recheck::Awaited;
-use countersign_engine::report::Report;
-use countersign_engine::telecom::AuditedAgain;
+use countersign_books::{Books, rates};
+use countersign_engine::commands::contracts::{AuditedAgain, audit_booked_bills, import_contract};
+use countersign_engine::commands::orders::{import_deliveries, import_orders};
+use countersign_engine::jobs::ecb::RatesSource;
+use countersign_engine::jobs::recheck::{Awaited, tasks_awaiting};
+use countersign_engine::queries::report::Report;
 use countersign_telecom::Contract;
 use jiff::civil::Date;
 
@@ -44,21 +45,21 @@ pub async fn run(context: &Context, command: Command) -> Result<()> {
                 }
             };
             let books = context.books().await?;
-            let changed = books.import_rates(&rates).await?;
+            let changed = rates::import(&books, &rates).await?;
             say(format!("Imported the rates of {}; {changed} new or changed.", count(rates.len(), "day")))?;
             point_to_recheck(&books, Awaited::Rate).await
         }
         Command::Orders { file } => {
             let rows = parse_file(&file, |bytes| Ok(countersign_formats::import::orders(bytes)?))?;
             let books = context.books().await?;
-            let changed = books.import_orders(&rows).await?;
+            let changed = import_orders(&books, &rows).await?;
             say(format!("Imported {}; {} new or changed.", count(rows.len(), "order line"), count(changed, "order")))?;
             point_to_recheck(&books, Awaited::Order).await
         }
         Command::Deliveries { file } => {
             let rows = parse_file(&file, |bytes| Ok(countersign_formats::import::deliveries(bytes)?))?;
             let books = context.books().await?;
-            let changed = books.import_deliveries(&rows).await?;
+            let changed = import_deliveries(&books, &rows).await?;
             say(format!("Imported {}; {} changed.", count(rows.len(), "delivery line"), count(changed, "order")))?;
             point_to_recheck(&books, Awaited::Order).await
         }
@@ -69,14 +70,15 @@ pub async fn run(context: &Context, command: Command) -> Result<()> {
 async fn contract(context: &Context, file: &Path, audit_from: Option<Date>) -> Result<()> {
     let contract = parse_file(file, |bytes| Ok(Contract::parse(&countersign_formats::import::text(bytes)?)?))?;
     let books = context.books().await?;
-    let state = if books.import_contract(&contract).await? { "imported" } else { "unchanged" };
+    let state = if import_contract(&books, &contract).await? { "imported" } else { "unchanged" };
     let (Contract { carrier, account, .. }, lines) = (&contract, count(contract.lines.len(), "line"));
     say(plain(&format!("The contract with {carrier} for account {account} is {state}: {lines}.")))?;
     let mut reports = Vec::new();
-    for bill in books.audit_booked_bills(&contract, audit_from).await? {
+    for bill in audit_booked_bills(&books, &contract, audit_from).await? {
         match bill {
             AuditedAgain::Done(record) => reports.push(Report::of(&record)),
-            AuditedAgain::Failed(id, why) => {
+            AuditedAgain::Failed(id, reasons) => {
+                let why = reasons.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
                 eprintln!("warning: the booked bill {} cannot be audited. {}", id.short(), plain(&why))
             }
         }
@@ -85,7 +87,7 @@ async fn contract(context: &Context, file: &Path, audit_from: Option<Date>) -> R
 }
 
 async fn point_to_recheck(books: &Books, fact: Awaited) -> Result<()> {
-    match books.tasks_awaiting(fact).await? {
+    match tasks_awaiting(books, fact).await? {
         0 => Ok(()),
         tasks => say(format!("This may settle {}: run `countersign recheck`.", count(tasks, "task"))),
     }

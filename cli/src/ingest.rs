@@ -8,9 +8,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
-use countersign_engine::ingest::{Content, Ingested, Readers, Upload};
-use countersign_engine::report::Report;
-use countersign_engine::{Books, EngineError};
+use countersign_books::Books;
+use countersign_engine::commands::ingest::{self, Ingested};
+use countersign_engine::queries::report::Report;
+use countersign_engine::reading::{Content, Readers, Upload};
+use countersign_engine::{EngineError, lookup};
 use countersign_rules::decide::Outcome;
 use futures::{Stream, StreamExt};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -60,8 +62,8 @@ pub struct Batch {
 
 pub async fn run(context: &Context, args: Args) -> Result<()> {
     let files = list(&args.paths)?;
-    let (readers, books) = (args.readers.connect().await?, context.books().await?);
-    books.policy().await?;
+    let (readers, books) = (context.readers(&args.readers).await?, context.books().await?);
+    lookup::policy(&books).await?;
     let batch =
         Batch { books, readers, today: args.today.unwrap_or_else(|| ZonedDateTime::now().date()), note: args.note };
 
@@ -157,7 +159,7 @@ impl Batch {
         let file_name = path.display().to_string();
         let content = tokio::task::spawn_blocking(move || Content::from_path(&path)).await??;
         let upload = Upload { content, file_name, note: self.note.clone(), today: self.today, deadline: None };
-        while read_ahead && let Err(error) = self.books.read_ahead(&upload, &self.readers).await {
+        while read_ahead && let Err(error) = ingest::read_ahead(&self.books, &upload, &self.readers).await {
             match error {
                 EngineError::Busy => break,
                 other => wait_out(other).await?,
@@ -168,7 +170,7 @@ impl Batch {
 
     async fn decide(&self, upload: &Upload) -> Result<Ingested> {
         loop {
-            match self.books.ingest(upload, &self.readers).await {
+            match ingest::ingest(&self.books, upload, &self.readers).await {
                 Ok(ingested) => return Ok(ingested),
                 Err(error) => wait_out(error).await?,
             }

@@ -28,5 +28,5 @@ pub fn run(Args { country, currency }: &Args) -> Result<()> {
     let written = File::create_new(POLICY_FILE).and_then(|mut file| file.write_all(policy.as_bytes()));
     written.with_context(|| format!("cannot write {POLICY_FILE}"))?;
     say(format!("Wrote {POLICY_FILE}: books in {currency}, and a person reviews anything above {limit} {currency}."))?;
-    say("Check that limit, then run: countersign ingest FOLDER")
+    say("Check its limits, then run: countersign ingest FOLDER")
 }

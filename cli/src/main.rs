@@ -1,9 +1,11 @@
 //! The `countersign` command.
 
+mod close;
 mod context;
 mod dispute;
 mod eval;
 mod export;
+mod fields;
 mod import;
 mod ingest;
 mod init;
@@ -13,7 +15,10 @@ mod replay;
 mod review;
 mod reviewer;
 mod serve;
+mod settled;
+mod show;
 mod status;
+mod verify;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -21,6 +26,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::context::Context;
+use crate::output::Json;
 
 /// Books receipts and invoices, and asks a person when in doubt.
 #[derive(Parser)]
@@ -42,7 +48,7 @@ enum Command {
     #[command(subcommand)]
     Import(import::Command),
     /// Count the documents, and sum the ledger
-    Status(status::Args),
+    Status(Json),
     /// List, show and resolve the documents that wait for a person
     #[command(subcommand)]
     Review(review::Command),
@@ -54,20 +60,28 @@ enum Command {
     /// Add, list and revoke the tokens with which programs upload
     #[command(subcommand)]
     Token(reviewer::TokenCommand),
-    /// Decide again the tasks that only waited for a rate, an order, a delivery or a reader
+    /// Decide again the tasks that waited for a rate, an order, a delivery or a reader, or that an older release read
     Recheck(review::RecheckArgs),
     /// Undo a booking with a second entry
-    Reverse(review::ReverseArgs),
-    /// Undo a booking and book corrected values, in one step
-    Amend(review::AmendArgs),
+    Reverse(settled::Args),
+    /// Undo a booking and book it again with only the fields that you name changed
+    Amend(settled::AmendArgs),
+    /// Make a rejected or a reversed document a task again
+    Reopen(settled::Args),
+    /// Take back the last action on a document
+    Undo(settled::UndoArgs),
     /// Write the dispute letter and the savings summary for a telecom bill
     Dispute(dispute::Args),
     /// Close the books through a day
-    Close(export::CloseArgs),
+    Close(close::Args),
+    /// List who closed days, reopened them or changed the policy
+    History(Json),
     /// Write the ledger for a spreadsheet or an accounting program
     Export(export::Args),
     /// Decide every recorded case again, and report what differs
     Replay(replay::Args),
+    /// Check that no record and no original is missing or altered
+    Verify(Json),
     /// Put a stack's dead letters back in its queue
     Redrive(redrive::Args),
     /// Measure a reader on labelled documents, without touching the books
@@ -81,20 +95,24 @@ async fn main() -> ExitCode {
         Command::Init(args) => init::run(&args),
         Command::Ingest(args) => ingest::run(&context, args).await,
         Command::Import(command) => import::run(&context, command).await,
-        Command::Status(args) => status::run(&context, &args).await,
+        Command::Status(args) => status::run(&context, args).await,
         Command::Review(command) => review::run(&context, command).await,
         Command::Serve(args) => serve::run(&context, &args).await,
         Command::Reviewer(command) => reviewer::run(&context, command).await,
         Command::Token(command) => reviewer::token(&context, command).await,
         Command::Recheck(args) => review::recheck(&context, &args).await,
-        Command::Reverse(args) => review::reverse(&context, args).await,
-        Command::Amend(args) => review::amend(&context, args).await,
+        Command::Reverse(args) => settled::reverse(&context, args).await,
+        Command::Amend(args) => settled::amend(&context, args).await,
+        Command::Reopen(args) => settled::reopen(&context, args).await,
+        Command::Undo(args) => settled::undo(&context, args).await,
         Command::Dispute(args) => dispute::run(&context, args).await,
-        Command::Close(args) => export::close(&context, &args).await,
+        Command::Close(args) => close::run(&context, args).await,
+        Command::History(args) => close::history(&context, args).await,
+        Command::Verify(args) => verify::run(&context, args).await,
         Command::Export(args) => export::run(&context, &args).await,
         Command::Redrive(args) => redrive::run(&context, &args).await,
         Command::Replay(args) => replay::run(&context, &args).await,
-        Command::Eval(args) => eval::run(&args).await,
+        Command::Eval(args) => eval::run(&context, &args).await,
     };
     let Err(error) = done else { return ExitCode::SUCCESS };
     // Whoever closed the pipe, as `head` does, wants to hear no more.

@@ -5,12 +5,19 @@ use std::io::Write;
 
 use anyhow::Result;
 use comfy_table::{Attribute, Cell, CellAlignment, Color, ContentArrangement, Table, presets};
-use countersign_engine::report::Report;
+use countersign_engine::queries::report::Report;
 use countersign_rules::decide::Outcome;
 use serde::Serialize;
 
 /// For a table that goes to a pipe or a file.
 const DEFAULT_WIDTH: u16 = 140;
+
+#[derive(clap::Args)]
+pub struct Json {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
 
 /// `println!` would panic on a closed pipe.
 pub fn say(line: impl Display) -> Result<()> {

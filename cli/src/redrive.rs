@@ -1,8 +1,8 @@
 //! `redrive`: gives files that a stack could not decide another turn.
 
 use anyhow::{Context as _, Result};
-use countersign_store::queue::Queue;
-use countersign_store::stack::Stack;
+use countersign_aws::queue::Queue;
+use countersign_aws::stack::Stack;
 use futures::TryStreamExt;
 
 use crate::context::Context;
@@ -23,7 +23,7 @@ pub async fn run(context: &Context, args: &Args) -> Result<()> {
     if context.policy_file().is_some() {
         context.books().await?;
     }
-    let config = aws_config::load_from_env().await;
+    let config = countersign_aws::config().await;
     let queue = Queue::new(&config, Stack::output(&config, name, "QueueUrl").await?);
     let dead_letters = Queue::new(&config, Stack::output(&config, name, "DeadLettersUrl").await?);
     say(format!("Put {} back in the queue.", count(dead_letters.move_all_to(&queue).await?, "dead letter")))?;

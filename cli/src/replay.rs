@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use countersign_engine::replay::Difference;
+use countersign_engine::jobs::replay::{Difference, replay};
 use futures::TryStreamExt;
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use crate::output::{self, cell, count, say};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Report the outcomes that this policy would change; nothing is altered
+    /// Report the outcomes and entries that this policy would change; nothing is altered
     #[arg(long, value_name = "POLICY")]
     candidate: Option<PathBuf>,
     /// Print JSON
@@ -29,8 +29,8 @@ struct Summary {
 
 pub async fn run(context: &Context, args: &Args) -> Result<()> {
     let candidate = args.candidate.as_deref().map(read_policy).transpose()?;
-    let books = context.books().await?;
-    let (mut replays, mut summary) = (books.replay(candidate.as_ref(), None), Summary::default());
+    let books = context.books_to_read().await?;
+    let (mut replays, mut summary) = (replay(&books, candidate.as_ref(), None), Summary::default());
     while let Some(replayed) = replays.try_next().await? {
         summary.replayed += 1;
         summary.documents.extend(replayed.difference);
@@ -40,7 +40,7 @@ pub async fn run(context: &Context, args: &Args) -> Result<()> {
         return output::json(&summary);
     }
     let mut table = output::table(&["Id", "Change", "Reasons now"]);
-    for Difference { id, message, reasons } in &summary.documents {
+    for Difference { id, message, reasons, .. } in &summary.documents {
         let reasons: Vec<&str> = reasons.iter().map(|reason| reason.message.as_str()).collect();
         table.add_row([id.short(), message, &reasons.join("\n")].map(Some).map(cell));
     }

@@ -3,8 +3,11 @@
 //! A new secret is alone on standard output, so that a script can take it.
 
 use anyhow::{Result, bail};
-use countersign_engine::reviewers::{LINK_DAYS, Reviewer};
-use countersign_store::stack::Stack;
+use countersign_access::reviewers::{self, Reviewer};
+use countersign_access::{LINK_DAYS, tokens};
+use countersign_aws::stack::Stack;
+use countersign_books::Books;
+use countersign_engine::lookup;
 use jiff::Timestamp;
 
 use crate::context::Context;
@@ -43,53 +46,62 @@ pub enum TokenCommand {
 }
 
 pub async fn run(context: &Context, command: Command) -> Result<()> {
-    let books = context.books().await?;
+    let books = open(context, matches!(command, Command::List)).await?;
+    let (store, tenant) = (books.store(), books.tenant());
     match command {
         Command::Add { name, senior, url } => {
             let url = pages_url(context, url).await?;
-            let (reviewer, link) = books.add_reviewer(&name, senior).await?;
-            let (name, role, tenant) = (plain(&reviewer.name), role(&reviewer), books.tenant());
+            let (reviewer, link) = reviewers::add(store, tenant, &name, senior).await?;
+            let (name, role) = (plain(&reviewer.name), role(&reviewer));
             eprintln!("{name} is a {role} of tenant {tenant}. This link signs them in once, within {LINK_DAYS} days:");
             say(format!("{}/sign-in?link={link}", url.trim_end_matches('/')))
         }
         Command::List => {
-            let rows = books.reviewers().await?.into_iter().map(|reviewer| {
+            let rows = reviewers::all(store, tenant).await?.into_iter().map(|reviewer| {
                 [reviewer.name.clone(), role(&reviewer).to_owned(), state(&reviewer, books.now()).to_owned()]
             });
             list(["Name", "Role", "State"], rows.collect(), "There is no reviewer.")
         }
         Command::Revoke { name } => {
-            books.revoke_reviewer(&name).await?;
+            reviewers::revoke(store, tenant, &name).await?;
             say(format!("{} is revoked, and signed out everywhere.", plain(&name)))
         }
     }
 }
 
 pub async fn token(context: &Context, command: TokenCommand) -> Result<()> {
-    let books = context.books().await?;
+    let books = open(context, matches!(command, TokenCommand::List)).await?;
+    let (store, tenant) = (books.store(), books.tenant());
     match command {
         TokenCommand::Add { name } => {
-            let secret = books.add_token(&name).await?;
-            eprintln!("This token uploads to tenant {}. It is not shown again:", books.tenant());
+            let secret = tokens::add(store, tenant, &name).await?;
+            eprintln!("This token uploads to tenant {tenant}. It is not shown again:");
             say(secret)
         }
         TokenCommand::List => {
-            let tokens = books.tokens().await?.into_iter();
+            let tokens = tokens::all(store, tenant).await?.into_iter();
             let rows = tokens.map(|token| [token.name, token.added.strftime("%F %R UTC").to_string()]);
             list(["Name", "Added"], rows.collect(), "There is no token.")
         }
         TokenCommand::Revoke { name } => {
-            books.revoke_token(&name).await?;
+            tokens::revoke(store, tenant, &name).await?;
             say(format!("The token {} is revoked.", plain(&name)))
         }
     }
+}
+
+/// A misspelt tenant has no policy, and so gets no reviewer and no token.
+async fn open(context: &Context, only_reads: bool) -> Result<Books> {
+    let books = if only_reads { context.books_to_read().await? } else { context.books().await? };
+    lookup::policy(&books).await?;
+    Ok(books)
 }
 
 async fn pages_url(context: &Context, given: Option<String>) -> Result<String> {
     match (given, &context.stack) {
         (Some(url), _) if url.starts_with("http://") || url.starts_with("https://") => Ok(url),
         (Some(url), _) => bail!("{url:?} is no address: it must start with http:// or https://"),
-        (None, Some(stack)) => Ok(Stack::output(&aws_config::load_from_env().await, stack, "ReviewUrl").await?),
+        (None, Some(stack)) => Ok(Stack::output(&countersign_aws::config().await, stack, "ReviewUrl").await?),
         (None, None) => Ok(serve::address(serve::DEFAULT_PORT)),
     }
 }

@@ -4,9 +4,12 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail};
-use countersign_engine::accepted::Accepted;
-use countersign_engine::ingest::Readers;
-use countersign_engine::{Books, Engine};
+use countersign_books::uploads::{self, Accepted};
+use countersign_books::{Books, originals, tenants};
+use countersign_engine::commands::ingest::ingest;
+use countersign_engine::lookup;
+use countersign_engine::reading::{Readers, Upload};
+use countersign_store::Store;
 use countersign_web::Host;
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
@@ -37,17 +40,17 @@ pub async fn run(context: &Context, args: &Args) -> Result<()> {
     if context.stack.is_some() {
         bail!("a stack serves the pages itself: `countersign --stack NAME reviewer add NAME` gives a link to them");
     }
-    let (readers, books) = (args.readers.connect().await?, context.books().await?);
-    let engine = context.engine().await?;
-    if engine.tenants().await?.is_empty() {
-        books.policy().await?;
+    let (readers, books) = (context.readers(&args.readers).await?, context.books().await?);
+    let store = books.store();
+    if tenants::all(store).await?.is_empty() {
+        lookup::policy(&books).await?;
     }
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).await;
     let listener =
         listener.with_context(|| format!("cannot listen on port {}; choose another with --port", args.port))?;
     let (port, arrivals) = (listener.local_addr()?.port(), Arc::new(Notify::new()));
     let router =
-        countersign_web::router(engine.clone(), Host::Loopback { port, arrivals: arrivals.clone() }, args.max_backlog);
+        countersign_web::router(store.clone(), Host::Loopback { port, arrivals: arrivals.clone() }, args.max_backlog);
 
     tracing_subscriber::fmt().with_env_filter("countersign_web=error").with_writer(std::io::stderr).init();
     say(format!("The review pages are at {}", address(port)))?;
@@ -57,17 +60,17 @@ pub async fn run(context: &Context, args: &Args) -> Result<()> {
     );
     tokio::select! {
         served = axum::serve(listener, router) => Ok(served?),
-        never = read_uploads(&engine, &readers, &arrivals) => never,
+        never = read_uploads(store, &readers, &arrivals) => never,
     }
 }
 
 /// An upload that could not be decided is tried again at the next start, or when it is sent again.
-async fn read_uploads(engine: &Engine, readers: &Readers, arrivals: &Notify) -> Result<()> {
+async fn read_uploads(store: &Store, readers: &Readers, arrivals: &Notify) -> Result<()> {
     let mut is_start = true;
     loop {
-        for tenant in engine.tenants().await? {
-            let books = engine.books(&tenant);
-            for accepted in books.all_accepted().await? {
+        for tenant in tenants::all(store).await? {
+            let books = Books::of(store, &tenant);
+            for accepted in uploads::all(&books).await? {
                 if is_start || accepted.problem.is_none() {
                     settle(&books, accepted, readers).await?;
                 }
@@ -82,15 +85,16 @@ async fn settle(books: &Books, accepted: Accepted, readers: &Readers) -> Result<
     // In a task of its own, so that a panic costs this document only.
     let decided = tokio::spawn(decide(books.clone(), accepted.clone(), readers.clone())).await;
     let Err(error) = decided.unwrap_or_else(|panic| Err(panic.into())) else {
-        return Ok(books.forget_accepted(&accepted.id).await?);
+        return Ok(uploads::forget(books, &accepted.id).await?);
     };
     eprintln!("{}", plain(&format!("{} is not decided: {error:#}", accepted.file_name)));
-    Ok(books.note_accepted(&Accepted { problem: Some(format!("{error:#}")), ..accepted }).await?)
+    uploads::note(books, &Accepted { problem: Some(format!("{error:#}")), ..accepted }).await?;
+    Ok(())
 }
 
 async fn decide(books: Books, accepted: Accepted, readers: Readers) -> Result<()> {
-    let upload = books.upload_of(&accepted).await?;
-    while let Err(error) = books.ingest(&upload, &readers).await {
+    let upload = Upload::of(&accepted, originals::get(&books, &accepted.id).await?);
+    while let Err(error) = ingest(&books, &upload, &readers).await {
         wait_out(error).await?;
     }
     Ok(())

@@ -1,22 +1,15 @@
 //! `status`.
 
 use anyhow::Result;
-use countersign_engine::ingest::Usage;
-use countersign_engine::status::Status;
+use countersign_books::evidence::Usage;
+use countersign_engine::queries::status::{Status, status};
 
 use crate::context::Context;
-use crate::output::{self, say};
+use crate::output::{self, Json, say};
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
-}
-
-pub async fn run(context: &Context, args: &Args) -> Result<()> {
-    let status = context.books().await?.status().await?;
-    if args.json {
+pub async fn run(context: &Context, Json { json }: Json) -> Result<()> {
+    let status = status(&context.books_to_read().await?).await?;
+    if json {
         return output::json(&status);
     }
     let Status { booked, review, rejected, reversed, currency, home_total, usage } = status;

@@ -3,14 +3,14 @@
 use serde_json::{Value, json};
 
 use crate::command::{Office, TODAY, succeeded};
-use crate::invoice::Invoice;
-use crate::model_server::{Act, INPUT_TOKENS, Server};
-use crate::receipt::{honest_sale, pdf, sale};
+use crate::receipt::{honest_sale, sale};
+use countersign_testing::invoice::Invoice;
+use countersign_testing::server::{Act, INPUT_TOKENS, Server};
 
 fn labelled(labels: &[Value]) -> Office {
     let office = Office::empty();
     office.write("set/invoice.xml", Invoice::new("R-1", "100.00").xml());
-    office.write("set/sale.pdf", pdf(&sale()));
+    office.write("set/sale.pdf", countersign_testing::pdf::rows(&sale()));
     office.write("set/empty.pdf", "");
     office.write("set/labels.jsonl", labels.iter().map(|label| format!("{label}\r\n\r\n")).collect::<String>());
     office

@@ -9,7 +9,7 @@ use rust_decimal::{Decimal, dec};
 use serde_json::Value;
 
 use crate::command::{Office, codes, sample};
-use crate::invoice::Invoice;
+use countersign_testing::invoice::Invoice;
 
 /// A company at home in that country, with no spending limit to speak of.
 fn office(country: &str, currency: &str) -> Office {

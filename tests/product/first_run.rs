@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use crate::command::{GERMAN_POLICY, Office, TODAY, codes, json_lines, sample, succeeded};
-use crate::invoice::Invoice;
+use countersign_testing::invoice::Invoice;
 
 #[test]
 fn the_sample_inbox_shows_a_booking_a_duplicate_a_wrong_sum_and_a_limit_without_models() {

@@ -2,14 +2,11 @@
 #![cfg(test)]
 
 mod command;
+mod controls;
 mod eval;
 mod files;
 mod first_run;
-mod invoice;
 mod model;
-#[allow(dead_code)]
-#[path = "../../shared/model/tests/server.rs"]
-mod model_server;
 mod month_end;
 mod orders;
 mod receipt;

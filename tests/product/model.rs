@@ -7,8 +7,8 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use crate::command::{Office, TODAY, codes, succeeded};
-use crate::model_server::{Act, INPUT_TOKENS, OUTPUT_TOKENS, Server};
-use crate::receipt::{Rows, US_POLICY, changed, honest_sale, pdf, refund, sale, submitted_refund};
+use crate::receipt::{Rows, US_POLICY, changed, honest_sale, refund, sale, submitted_refund};
+use countersign_testing::server::{Act, INPUT_TOKENS, OUTPUT_TOKENS, Server};
 
 const KEY: &str = "sk-test-0123456789";
 const PROVIDERS: [&str; 2] = ["openai:m", "bedrock:m"];
@@ -22,7 +22,7 @@ struct Desk {
 impl Desk {
     fn new(rows: &Rows, script: impl Into<Vec<Act>>) -> Self {
         let office = Office::with_policy(US_POLICY);
-        office.write("private-name.pdf", pdf(rows));
+        office.write("private-name.pdf", countersign_testing::pdf::rows(rows));
         Self { office, server: Server::start(script) }
     }
 

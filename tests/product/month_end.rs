@@ -6,7 +6,7 @@ use std::time::Duration;
 use rust_decimal::Decimal;
 
 use crate::command::{GERMAN_POLICY, Office, TODAY, codes, json_lines, sample, succeeded};
-use crate::invoice::Invoice;
+use countersign_testing::invoice::Invoice;
 
 /// The balance of some accounts, from the real hledger.
 fn hledger_balance(office: &Office, accounts: &[&str]) -> String {

@@ -6,8 +6,8 @@ use rust_decimal::Decimal;
 use serde_json::{Value, json};
 
 use crate::command::{GERMAN_POLICY, Office, TODAY, codes, json_lines, sample, succeeded};
-use crate::invoice::Invoice;
-use crate::model_server::{Act, Server};
+use countersign_testing::invoice::Invoice;
+use countersign_testing::server::{Act, Server};
 
 fn import(office: &Office, kind: &str, header: &str, rows: &str) {
     office.write("import.csv", format!("{header}\n{rows}"));

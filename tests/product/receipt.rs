@@ -1,6 +1,5 @@
 //! A till receipt as a PDF with text, which needs no OCR, and what an honest model would submit for it.
 
-use pdf_writer::{Content, Finish, Name, Pdf, Rect, Ref, Str};
 use serde_json::{Value, json};
 
 pub const US_POLICY: &str =
@@ -72,30 +71,4 @@ pub fn submitted_refund(sign: &str) -> Value {
 pub fn changed(mut submission: Value, changes: Value) -> Value {
     submission.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     submission
-}
-
-/// Each row's label at the left, and its amount at the right.
-pub fn pdf(rows: &[(&str, &str)]) -> Vec<u8> {
-    const WIDTH: f32 = 240.0;
-    const HEIGHT: f32 = 280.0;
-    /// Of Courier at 10 points.
-    const CHARACTER_WIDTH: f32 = 6.0;
-    let [catalog, pages, page, font, stream] = [1, 2, 3, 4, 5].map(Ref::new);
-    let mut content = Content::new();
-    for (index, (label, amount)) in rows.iter().enumerate() {
-        for (x, text) in [(16.0, label), (WIDTH - 16.0 - CHARACTER_WIDTH * amount.len() as f32, amount)] {
-            let y = HEIGHT - 24.0 - 16.0 * index as f32;
-            content.begin_text().set_font(Name(b"F"), 10.0).next_line(x, y).show(Str(text.as_bytes())).end_text();
-        }
-    }
-    let mut pdf = Pdf::new();
-    pdf.catalog(catalog).pages(pages);
-    pdf.pages(pages).kids([page]).count(1);
-    let mut sheet = pdf.page(page);
-    sheet.parent(pages).media_box(Rect::new(0.0, 0.0, WIDTH, HEIGHT)).contents(stream);
-    sheet.resources().fonts().pair(Name(b"F"), font);
-    sheet.finish();
-    pdf.type1_font(font).base_font(Name(b"Courier")).encoding_predefined(Name(b"WinAnsiEncoding"));
-    pdf.stream(stream, &content.finish());
-    pdf.finish()
 }

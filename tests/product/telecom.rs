@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::command::{Office, codes, json_lines, sample, succeeded};
 use crate::files::pdf::{FONT, PdfFile};
-use crate::model_server::{Act, Server};
+use countersign_testing::server::{Act, Server};
 
 const POLICY: &str = "country = \"US\"\ncurrency = \"USD\"\nmax_age_days = 365\n[limits]\ndefault = 50000\n";
 const TODAY: &str = "2026-05-20";

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
+use countersign_books::evidence::Usage;
 use countersign_core::names::{fold, vendor_key};
 use countersign_core::reason::Code;
-use countersign_engine::ingest::Usage;
-use countersign_engine::report::Report;
+use countersign_engine::queries::report::Report;
 use serde::Serialize;
 
 use super::label::Label;

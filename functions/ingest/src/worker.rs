@@ -5,16 +5,19 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use aws_config::SdkConfig;
 use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent, SqsMessage};
-use countersign_engine::ingest::{Content, Ingested, ReaderName, Readers, Upload};
-use countersign_engine::{Engine, EngineError, telemetry};
+use countersign_aws::inbox::{Dropped, Inbox};
+use countersign_aws::queue::Queue;
+use countersign_aws::stack::{Stack, variable};
+use countersign_aws::{SdkConfig, metrics};
+use countersign_books::Books;
+use countersign_engine::EngineError;
+use countersign_engine::commands::ingest::{Ingested, ingest};
+use countersign_engine::reading::{Content, ReaderName, Readers, Upload};
 use countersign_model::ModelName;
 use countersign_ocr::Ocr;
 use countersign_rules::decide::Outcome;
-use countersign_store::inbox::{Dropped, Inbox};
-use countersign_store::queue::Queue;
-use countersign_store::stack::{Stack, variable};
+use countersign_store::Store;
 use jiff::Timestamp;
 use jiff::tz::Offset;
 use lambda_runtime::{Error, LambdaEvent};
@@ -30,7 +33,7 @@ const LATEST_ZONE: Offset = Offset::constant(14);
 
 pub struct Worker {
     stack_name: String,
-    engine: Engine,
+    store: Store,
     inbox: Inbox,
     queue: Queue,
     first_wait: Duration,
@@ -38,7 +41,7 @@ pub struct Worker {
     reader_names: Vec<ReaderName>,
     chooser_names: Vec<ModelName>,
     /// Connected on first need, and again after a refusal, since a key may have been replaced.
-    connected: Mutex<Option<(Engine, Readers)>>,
+    connected: Mutex<Option<Readers>>,
 }
 
 impl Worker {
@@ -46,7 +49,7 @@ impl Worker {
         let stack = Stack::from_env()?;
         Ok(Self {
             stack_name: variable("COUNTERSIGN_STACK")?,
-            engine: Engine::new(stack.store(config)),
+            store: stack.store(config),
             inbox: stack.inbox(config),
             queue: Queue::from_env(config)?,
             first_wait: Duration::from_secs(variable("COUNTERSIGN_RETRY_SECONDS")?.parse()?),
@@ -89,8 +92,8 @@ impl Worker {
             tracing::info!(version = dropped.version, "no file");
             return Ok(());
         };
-        let (engine, readers) = self.connect().await?;
-        let books = engine.books(&dropped.tenant()?);
+        let readers = self.connect().await?;
+        let books = Books::of(&self.store, &dropped.tenant()?);
         let (file_name, note) = (opened.file_name.clone(), opened.note.clone());
         let content = if Content::is_too_large(opened.bytes) {
             let (hash, source) = opened.leave_unread();
@@ -103,7 +106,7 @@ impl Worker {
 
         let today = LATEST_ZONE.to_datetime(books.now()).date();
         let upload = Upload { content, file_name, note, today, deadline: Some(deadline) };
-        let ingested = books.ingest(&upload, &readers).await;
+        let ingested = ingest(&books, &upload, &readers).await;
         if matches!(ingested, Err(EngineError::Setup(_))) {
             self.connected.lock().await.take();
         }
@@ -111,17 +114,17 @@ impl Worker {
         Ok(())
     }
 
-    async fn connect(&self) -> Result<(Engine, Readers), EngineError> {
+    async fn connect(&self) -> Result<Readers, EngineError> {
         let mut connected = self.connected.lock().await;
         if let Some(connected) = &*connected {
             return Ok(connected.clone());
         }
-        let engine = self.engine.clone().with_choosers(&self.chooser_names).await?;
-        Ok(connected.insert((engine, Readers::connect(self.ocr.clone(), &self.reader_names).await?)).clone())
+        let readers = Readers::connect(self.ocr.clone(), &self.reader_names, &self.chooser_names).await?;
+        Ok(connected.insert(readers).clone())
     }
 
     fn report(&self, tenant: &str, Ingested { record, repeat }: &Ingested) {
-        let codes: Vec<String> = record.decision.reasons.iter().map(|reason| reason.code.to_string()).collect();
+        let codes: Vec<String> = record.decision.reasons.iter().map(|reason| reason.code().to_string()).collect();
         let (document, outcome, reasons) = (record.id.as_str(), record.outcome.to_string(), codes.join(" "));
         tracing::info!(tenant, document, outcome, reasons, repeat, "decided");
         match (repeat, record.outcome) {
@@ -143,7 +146,7 @@ impl Worker {
     }
 
     fn count(&self, metric: &str) {
-        println!("{}", telemetry::metrics(&self.stack_name, Timestamp::now(), &[(metric, 1)]));
+        println!("{}", metrics(&self.stack_name, Timestamp::now(), &[(metric, 1)]));
     }
 }
 

@@ -1,9 +1,11 @@
 //! What another policy would have decided. Nothing is written.
 
+use countersign_books::Books;
 use countersign_core::ids::DocumentId;
-use countersign_engine::Engine;
-use countersign_engine::replay::Difference;
+use countersign_engine::jobs::replay::{Difference, replay};
+use countersign_engine::{EngineError, lookup};
 use countersign_rules::policy::Policy;
+use countersign_store::Store;
 use futures::TryStreamExt;
 use lambda_runtime::Error;
 use serde::{Deserialize, Serialize};
@@ -30,12 +32,12 @@ pub struct Answer {
     after: Option<DocumentId>,
 }
 
-pub async fn try_out(engine: &Engine, request: Request, stop_at: Instant) -> Result<Answer, Error> {
-    let (books, policy) = (engine.books(&request.tenant.parse()?), Policy::parse(&request.policy)?);
+pub async fn try_out(store: &Store, request: Request, stop_at: Instant) -> Result<Answer, Error> {
+    let (books, policy) = (Books::of(store, &request.tenant.parse()?), Policy::parse(&request.policy)?);
     // A misspelt tenant must not look like a policy that changes nothing.
-    books.policy().await.map_err(|error| error.for_log())?;
-    let (mut replays, mut answer) = (books.replay(Some(&policy), request.after.as_ref()), Answer::default());
-    while let Some(replayed) = replays.try_next().await.map_err(|error| error.for_log())? {
+    lookup::policy(&books).await.map_err(|error| error.for_log())?;
+    let (mut replays, mut answer) = (replay(&books, Some(&policy), request.after.as_ref()), Answer::default());
+    while let Some(replayed) = replays.try_next().await.map_err(|error| EngineError::from(error).for_log())? {
         answer.replayed += 1;
         answer.documents.extend(replayed.difference);
         answer.changed = answer.documents.len();

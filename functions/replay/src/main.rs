@@ -4,10 +4,11 @@ mod candidate;
 
 use std::time::{Duration, SystemTime};
 
-use countersign_engine::ecb::RatesSource;
-use countersign_engine::schedule::{ProblemKind, Progress, RunReport, Schedule};
-use countersign_engine::{Engine, telemetry};
-use countersign_store::stack::{Stack, variable};
+use countersign_aws::stack::{Stack, variable};
+use countersign_aws::{LOG_FILTER, metrics};
+use countersign_engine::jobs::ecb::RatesSource;
+use countersign_engine::jobs::schedule::{ProblemKind, Progress, RunReport, Schedule, run_schedule};
+use countersign_store::Store;
 use jiff::{SignedDuration, Timestamp};
 use lambda_runtime::{Error, LambdaEvent, service_fn};
 use serde::Deserialize;
@@ -30,20 +31,20 @@ struct Request {
 #[tokio::main]
 async fn main() -> Result<(), Error> {
     let logs = tracing_subscriber::fmt().json().flatten_event(true).with_span_list(false);
-    logs.with_env_filter(telemetry::LOG_FILTER).init();
-    let engine = Engine::new(Stack::from_env()?.store(&aws_config::load_from_env().await));
-    lambda_runtime::run(service_fn(|event| handle(&engine, event))).await
+    logs.with_env_filter(LOG_FILTER).init();
+    let store = Stack::from_env()?.store(&countersign_aws::config().await);
+    lambda_runtime::run(service_fn(|event| handle(&store, event))).await
 }
 
-async fn handle(engine: &Engine, event: LambdaEvent<Request>) -> Result<Value, Error> {
+async fn handle(store: &Store, event: LambdaEvent<Request>) -> Result<Value, Error> {
     let time_left = event.context.deadline().duration_since(SystemTime::now()).unwrap_or_default();
     let stop_at = Instant::now() + time_left.saturating_sub(TIME_TO_STOP);
     if let Some(request) = event.payload.candidate {
-        return Ok(serde_json::to_value(candidate::try_out(engine, request, stop_at).await?)?);
+        return Ok(serde_json::to_value(candidate::try_out(store, request, stop_at).await?)?);
     }
     let hours: u16 = if event.payload.now { 0 } else { variable("COUNTERSIGN_HOURS_BETWEEN_REPLAYS")?.parse()? };
     let schedule = Schedule { interval: SignedDuration::from_hours(hours.into()), rates: RatesSource::from_env() };
-    Ok(match engine.run_schedule(&schedule, stop_at).await.map_err(|error| error.for_log())? {
+    Ok(match run_schedule(store, &schedule, stop_at).await.map_err(|error| error.for_log())? {
         Progress::NotDue => json!({"run": "not_due"}),
         Progress::Paused => json!({"run": "paused"}),
         Progress::Finished(report) => {
@@ -61,7 +62,7 @@ fn announce(report: &RunReport) -> Result<(), Error> {
         ("BookFaults", report.count(ProblemKind::Fault)),
         ("RateFailures", report.count(ProblemKind::NoRates)),
     ];
-    println!("{}", telemetry::metrics(&variable("COUNTERSIGN_STACK")?, Timestamp::now(), &counts));
+    println!("{}", metrics(&variable("COUNTERSIGN_STACK")?, Timestamp::now(), &counts));
     tracing::info!(report = report.file_name(), "finished");
     Ok(())
 }

@@ -143,6 +143,11 @@ pub fn share(amount: Decimal, part: Decimal, whole: Decimal) -> Decimal {
     amount.saturating_mul(part).checked_div(whole).unwrap_or_default()
 }
 
+/// The size of `part`, with the sign of `whole`.
+pub fn signed_as(part: Decimal, whole: Decimal) -> Decimal {
+    if whole < Decimal::ZERO && !part.is_zero() { -part.abs() } else { part.abs() }
+}
+
 pub fn is_within(one: Decimal, other: Decimal, slack: Decimal) -> bool {
     (one - other).abs() <= slack
 }

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A larger file is kept, and never read.
+pub const MAX_FILE_BYTES: usize = 50 << 20;
+
 /// All pages of one file. An e-invoice in plain XML has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Witness {

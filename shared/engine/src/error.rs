@@ -3,7 +3,9 @@ use std::time::Duration;
 use countersign_core::ids::TenantId;
 use countersign_rules::booking::Refusal;
 use countersign_rules::decide::Outcome;
-use countersign_store::StoreError;
+use countersign_rules::impossible::Impossible;
+use countersign_rules::shown::{Shown, Unseen};
+use countersign_store::{MayPass, StoreError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum EngineError {
@@ -29,6 +31,11 @@ pub enum EngineError {
     Stale,
     #[error(transparent)]
     NotBookable(#[from] Refusal),
+    #[error(transparent)]
+    Impossible(#[from] Impossible),
+    /// The action goes through once it carries `now`.
+    #[error("nothing is booked yet. {}", .unseen.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))]
+    Unseen { unseen: Vec<Unseen>, now: Box<Shown> },
     /// The request cannot be granted, and nothing was changed.
     #[error("{0}")]
     Refused(String),
@@ -37,5 +44,24 @@ pub enum EngineError {
 impl EngineError {
     pub(crate) fn refused(message: impl ToString) -> Self {
         Self::Refused(message.to_string())
+    }
+
+    /// The message, without the parts that may quote a document.
+    pub fn for_log(&self) -> String {
+        match self {
+            Self::Store(StoreError::Damaged { what, .. }) => {
+                format!("a stored {} is damaged", what.split(' ').next().unwrap_or_default())
+            }
+            Self::NotBookable(_) | Self::Impossible(_) | Self::Unseen { .. } | Self::Refused(_) => {
+                "the books refused the change".to_owned()
+            }
+            other => other.to_string(),
+        }
+    }
+}
+
+impl MayPass for EngineError {
+    fn is_changed(&self) -> bool {
+        matches!(self, Self::Store(error) if error.is_changed())
     }
 }

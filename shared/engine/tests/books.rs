@@ -3,30 +3,35 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 
+use countersign_books::{ledger, rates};
 use countersign_core::exchange::Rates;
 use countersign_core::reason::Code;
 use countersign_engine::EngineError;
-use countersign_engine::exports::{Format, Selection};
-use countersign_engine::ledger::LedgerEntry;
-use countersign_engine::recheck::Awaited;
-use countersign_engine::review::Act;
+use countersign_engine::commands::act::Act;
+use countersign_engine::commands::amend::amend;
+use countersign_engine::commands::export::{Selection, export};
+use countersign_engine::commands::policy::{close_through, set_policy};
+use countersign_engine::commands::settled::reverse;
+use countersign_engine::jobs::recheck::{Awaited, recheck, tasks_awaiting};
+use countersign_formats::export::Format;
 use countersign_rules::booking::{Extent, Terms};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::Outcome;
 use countersign_rules::entry::Account;
+use countersign_rules::ledger::LedgerEntry;
 use countersign_rules::policy::Policy;
 use futures::TryStreamExt;
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 use rust_decimal::{Decimal, dec};
 
-use crate::desk::{Desk, POLICY, because, capture, codes};
-use crate::invoice::Invoice;
+use crate::desk::{Desk, POLICY, because, capture, codes, francs};
+use countersign_testing::invoice::Invoice;
 
 const IBANS: [&str; 2] = ["DE89370400440532013000", "DE02120300000000202051"];
 
 async fn entries(desk: &Desk, last: Option<Date>) -> Vec<LedgerEntry> {
-    desk.books.entries(None, last).try_collect().await.unwrap()
+    ledger::entries(&desk.books, None, last).try_collect().await.unwrap()
 }
 
 #[tokio::test]
@@ -35,9 +40,12 @@ async fn nothing_is_lost_or_rewritten_an_amendment_is_two_more_entries_that_say_
     let booked = desk.ingest(&Invoice::new("1", "100.00").xml()).await;
     let first = entries(&desk, None).await.remove(0);
     let typed = Corrections { total: Some(dec!(100.00)), ..Corrections::default() };
-    assert!(desk.books.amend(&booked.id, &typed, false, &Act::by("bookkeeper")).await.is_err(), "no reason");
-    assert!(desk.books.amend(&booked.id, &Corrections::default(), false, &because("typo")).await.is_err(), "no change");
-    desk.books.amend(&booked.id, &typed, false, &because("tax was not charged")).await.unwrap();
+    assert!(amend(&desk.books, &booked.id, &typed, false, &Act::by("bookkeeper")).await.is_err(), "no reason");
+    assert!(
+        amend(&desk.books, &booked.id, &Corrections::default(), false, &because("typo")).await.is_err(),
+        "no change"
+    );
+    amend(&desk.books, &booked.id, &typed, false, &because("tax was not charged")).await.unwrap();
 
     let ledger = entries(&desk, None).await;
     assert_eq!(
@@ -51,20 +59,19 @@ async fn nothing_is_lost_or_rewritten_an_amendment_is_two_more_entries_that_say_
 #[tokio::test]
 async fn one_file_one_reading_a_recheck_books_what_waited_for_a_rate_as_of_its_own_day() {
     let desk = Desk::new().await;
-    let francs = |number, net| Invoice { currency: "CHF".to_owned(), ..Invoice::new(number, net) };
     let (waiting, copy) =
         (desk.ingest(&francs("1", "100.00").xml()).await, desk.ingest(&francs("1", "100.00").resent(1)).await);
     assert_eq!((codes(&waiting), codes(&copy)), (vec![Code::NoRate], vec![Code::NoRate, Code::Duplicate]));
-    let recheck = async || desk.books.recheck(Some(&desk.readers)).try_collect::<Vec<_>>().await.unwrap();
-    assert!(recheck().await.is_empty());
+    let rechecked = async || recheck(&desk.books, Some(&desk.readers)).try_collect::<Vec<_>>().await.unwrap();
+    assert!(rechecked().await.is_empty());
 
     let rates = Rates::from([(date(2026, 3, 13), [("CHF".parse().unwrap(), dec!(0.95))].into())]);
     assert_eq!(
-        (desk.books.import_rates(&rates).await.unwrap(), desk.books.import_rates(&rates).await.unwrap()),
+        (rates::import(&desk.books, &rates).await.unwrap(), rates::import(&desk.books, &rates).await.unwrap()),
         (1, 0)
     );
-    assert_eq!((desk.books.tasks_awaiting(Awaited::Rate).await.unwrap(), desk.total().await.as_str()), (1, "0.00"));
-    let settled = recheck().await;
+    assert_eq!((tasks_awaiting(&desk.books, Awaited::Rate).await.unwrap(), desk.total().await.as_str()), (1, "0.00"));
+    let settled = rechecked().await;
     assert_eq!((settled.len(), &settled[0].id, &settled[0].evidence), (1, &waiting.id, &waiting.evidence));
     assert_eq!((desk.total().await.as_str(), desk.till.calls.load(Ordering::SeqCst)), ("125.26", 0));
 }
@@ -73,11 +80,14 @@ async fn one_file_one_reading_a_recheck_books_what_waited_for_a_rate_as_of_its_o
 async fn a_late_document_and_a_reversal_post_on_the_first_open_day() {
     let desk = Desk::new().await;
     let early = desk.ingest(&Invoice::new("1", "100.00").xml()).await;
-    desk.books.close_through(date(2026, 3, 17), false).await.unwrap();
-    desk.books.set_policy(&Policy::parse(&POLICY.replace("90", "91")).unwrap()).await.unwrap();
-    assert!(matches!(desk.books.close_through(date(2026, 2, 28), false).await, Err(EngineError::Refused(_))));
+    close_through(&desk.books, date(2026, 3, 17), false, &because("month end")).await.unwrap();
+    set_policy(&desk.books, &Policy::parse(&POLICY.replace("90", "91")).unwrap(), &because("month end")).await.unwrap();
+    assert!(matches!(
+        close_through(&desk.books, date(2026, 2, 28), false, &because("month end")).await,
+        Err(EngineError::Refused(_))
+    ));
     desk.ingest(&Invoice::new("2", "10.00").xml()).await;
-    desk.books.reverse(&early.id, &because("not ours")).await.unwrap();
+    reverse(&desk.books, &early.id, &because("not ours")).await.unwrap();
 
     let days: Vec<_> =
         entries(&desk, None).await.iter().map(|posted| (posted.entry.date.day(), posted.entry.posted.day())).collect();
@@ -94,7 +104,7 @@ async fn another_iban_goes_to_review_until_a_booking_that_stands_names_it() {
     assert_eq!(codes(&changed), [Code::ChangedAccount]);
 
     desk.approve(&changed, Terms::default()).await.unwrap();
-    desk.books.reverse(&changed.id, &because("fraud")).await.unwrap();
+    reverse(&desk.books, &changed.id, &because("fraud")).await.unwrap();
     let again = desk.ingest(&paying("3", IBANS[1])).await;
     assert_eq!(codes(&again), [Code::ChangedAccount]);
     desk.approve(&again, Terms::default()).await.unwrap();
@@ -140,8 +150,8 @@ async fn invoices_that_are_each_paid_in_full_are_no_deposits_of_one_another() {
 }
 
 async fn files(desk: &Desk, format: Format) -> Vec<String> {
-    let export = desk.books.export(Selection::Days { first: None, last: None }).await.unwrap();
-    export.files(format).into_iter().map(|file| file.content).collect()
+    let exported = export(&desk.books, Selection::Days { first: None, last: None }).await.unwrap();
+    exported.files(format).into_iter().map(|file| file.content).collect()
 }
 
 fn rows(csv: &str) -> Vec<Vec<String>> {
@@ -180,7 +190,7 @@ async fn no_export_holds_a_cell_that_a_spreadsheet_would_run() {
                 &Invoice { vendor: format!("{vendor} {index}"), ..Invoice::new(&format!("={index}"), "10.00") }.xml(),
             )
             .await;
-        desk.books.reverse(&booked.id, &Act { by: "=by".to_owned(), ..because("\t=why") }).await.unwrap();
+        reverse(&desk.books, &booked.id, &Act { by: "=by".to_owned(), ..because("\t=why") }).await.unwrap();
     }
     for format in [Format::Csv, Format::Xero, Format::QuickBooks] {
         let cells = rows(&files(&desk, format).await[0]).concat();
@@ -204,19 +214,18 @@ async fn in_any_order_of_work_batches_hold_each_entry_once_and_a_closed_total_ne
             match random.u8(0..8) {
                 0 if !booked.is_empty() => {
                     let id = booked.swap_remove(random.usize(..booked.len()));
-                    desk.books.reverse(&id, &because("wrong")).await.unwrap();
+                    reverse(&desk.books, &id, &because("wrong")).await.unwrap();
                 }
                 1 | 2 if !booked.is_empty() => {
                     let typed = Corrections { date: Some(day), total: Some(amount), ..Corrections::default() };
-                    desk.books
-                        .amend(&booked[random.usize(..booked.len())], &typed, false, &because("misread"))
+                    amend(&desk.books, &booked[random.usize(..booked.len())], &typed, false, &because("misread"))
                         .await
                         .unwrap();
                 }
-                3 if desk.books.close_through(day, false).await.is_ok() => {
+                3 if close_through(&desk.books, day, false, &because("month end")).await.is_ok() => {
                     closed.entry(day).or_insert(total_through(day).await);
                 }
-                4 => batches.push(desk.books.export(Selection::SinceLast).await.unwrap()),
+                4 => batches.push(export(&desk.books, Selection::SinceLast).await.unwrap()),
                 _ => {
                     let invoice =
                         Invoice { date: day.to_string(), ..Invoice::new(&step.to_string(), &amount.to_string()) };
@@ -224,7 +233,7 @@ async fn in_any_order_of_work_batches_hold_each_entry_once_and_a_closed_total_ne
                 }
             }
         }
-        batches.push(desk.books.export(Selection::SinceLast).await.unwrap());
+        batches.push(export(&desk.books, Selection::SinceLast).await.unwrap());
 
         let mut exported: Vec<LedgerEntry> = batches.iter().flat_map(|batch| batch.entries.clone()).collect();
         exported.sort_by_key(LedgerEntry::key);
@@ -232,12 +241,15 @@ async fn in_any_order_of_work_batches_hold_each_entry_once_and_a_closed_total_ne
         for (day, total) in closed {
             assert_eq!(total_through(day).await, total, "seed {seed}");
         }
-        desk.books
-            .set_policy(&Policy::parse(&format!("{POLICY}[accounts]\npayable = \"renamed\"\n")).unwrap())
-            .await
-            .unwrap();
+        set_policy(
+            &desk.books,
+            &Policy::parse(&format!("{POLICY}[accounts]\npayable = \"renamed\"\n")).unwrap(),
+            &because("month end"),
+        )
+        .await
+        .unwrap();
         for (first, number) in batches.iter().filter_map(|batch| Some((batch, batch.batch?))) {
-            let again = desk.books.export(Selection::Batch(number)).await.unwrap();
+            let again = export(&desk.books, Selection::Batch(number)).await.unwrap();
             assert_eq!(again.files(Format::Hledger)[0].content, first.files(Format::Hledger)[0].content, "seed {seed}");
         }
     }
@@ -247,6 +259,7 @@ async fn in_any_order_of_work_batches_hold_each_entry_once_and_a_closed_total_ne
 async fn two_exports_at_once_never_share_an_entry() {
     let desk = Desk::new().await;
     desk.ingest(&Invoice::new("1", "10.00").xml()).await;
-    let (one, other) = tokio::join!(desk.books.export(Selection::SinceLast), desk.books.export(Selection::SinceLast));
+    let (one, other) =
+        tokio::join!(export(&desk.books, Selection::SinceLast), export(&desk.books, Selection::SinceLast));
     assert_eq!(one.unwrap().entries.len() + other.unwrap().entries.len(), 1);
 }

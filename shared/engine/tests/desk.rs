@@ -5,23 +5,40 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use aws_sdk_dynamodb::Client;
 use aws_sdk_dynamodb::config::Builder;
+use countersign_books::documents::DocumentRecord;
+use countersign_books::{Books, rates};
 use countersign_core::ids::TenantId;
 use countersign_core::reason::Code;
-use countersign_engine::document::DocumentRecord;
-use countersign_engine::ingest::{Content, Reader, Readers, Upload};
-use countersign_engine::review::{Act, Resolution};
-use countersign_engine::{Books, Clock, Engine, EngineError};
+use countersign_engine::EngineError;
+use countersign_engine::commands::act::Act;
+use countersign_engine::commands::amend::amend;
+use countersign_engine::commands::ingest::ingest;
+use countersign_engine::commands::orders::{import_deliveries, import_orders};
+use countersign_engine::commands::policy::set_policy;
+use countersign_engine::commands::resolve::{Resolution, resolve};
+use countersign_engine::jobs::replay::replay;
+use countersign_engine::jobs::schedule::verify;
+use countersign_engine::queries::status::status;
+use countersign_engine::reading::{Content, Readers, Upload};
+use countersign_formats::import;
 use countersign_pages::{Line, PageError, PlacedWord, Point, Recognizer};
-use countersign_rules::booking::Terms;
+use countersign_rules::booking::{Extent, Terms};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::policy::Policy;
-use countersign_store::{Files, Store, embedded};
+use countersign_store::{Clock, Files, Store, embedded};
+use countersign_testing::invoice::Invoice;
+use futures::TryStreamExt;
 use image::{ImageFormat, Rgb, RgbImage};
 use jiff::Timestamp;
 use jiff::civil::date;
+use rust_decimal::dec;
 use tempfile::TempDir;
 
 pub const POLICY: &str = "country = \"DE\"\ncurrency = \"EUR\"\nmax_age_days = 90\n[limits]\ndefault = 200\n";
+pub const APPROVE: Resolution =
+    Resolution::Approve(Terms { extent: Extent::AsBilled, separate_purchase: false, one_purchase: false });
+pub const PAY_SHORT: Terms = Terms { extent: Extent::Adjusted, separate_purchase: false, one_purchase: false };
+const ORDER: &str = "order,vendor,currency,item,description,quantity,unit_price,tax_percent\nPO-1,Hartwig Stahl KG,EUR,S-1,Article S-1,100,2.00,19\n";
 
 const RECEIPT: [(&str, &str); 9] = [
     ("Bäckerei Sonnenhof GmbH", ""),
@@ -67,6 +84,20 @@ pub fn capture(shade: u8) -> Vec<u8> {
     png.into_inner()
 }
 
+/// Against the order that [`Desk::deliver`] imports.
+pub fn ordered(number: &str, pieces: u32) -> Invoice {
+    Invoice {
+        vendor: "Hartwig Stahl KG".to_owned(),
+        order: Some("PO-1".to_owned()),
+        lines: vec![("S-1".to_owned(), pieces.into(), dec!(2.00))],
+        ..Invoice::new(number, "0")
+    }
+}
+
+pub fn francs(number: &str, net: &str) -> Invoice {
+    Invoice { currency: "CHF".to_owned(), ..Invoice::new(number, net) }
+}
+
 pub fn upload(bytes: &[u8]) -> Upload {
     let content = Content::from_bytes(bytes.to_vec());
     Upload { content, file_name: "upload".to_owned(), note: None, today: date(2026, 3, 20), deadline: None }
@@ -77,7 +108,7 @@ pub fn tenant() -> TenantId {
 }
 
 pub fn codes(record: &DocumentRecord) -> Vec<Code> {
-    record.decision.reasons.iter().map(|reason| reason.code).collect()
+    record.decision.reasons.iter().map(|reason| reason.code()).collect()
 }
 
 pub fn because(reason: &str) -> Act {
@@ -102,14 +133,15 @@ impl Desk {
         let (folder, table, till) =
             (TempDir::new().unwrap(), embedded::Engine::in_memory().unwrap(), Arc::<Till>::default());
         let store = store(&folder, embedded::config(table.clone()));
-        let books = Engine::new(store.clone()).books(&tenant());
-        books.set_policy(&Policy::parse(policy).unwrap()).await.unwrap();
-        Self { books, store, table, readers: Readers { ocr: till.clone(), chain: vec![Reader::Builtin] }, till, folder }
+        let books = Books::of(&store, &tenant());
+        set_policy(&books, &Policy::parse(policy).unwrap(), &because("month end")).await.unwrap();
+        let readers = Readers::connect(till.clone(), &[], &[]).await.unwrap();
+        Self { books, store, table, readers, till, folder }
     }
 
     /// Another worker on the same books, with its own way to the table and its own clock.
     pub fn worker(&self, config: Builder, clock: Clock) -> Books {
-        Engine::with_clock(store(&self.folder, config), clock).books(&tenant())
+        Books::of(&store(&self.folder, config).with_clock(clock), &tenant())
     }
 
     pub fn worker_at(&self, now: Timestamp) -> Books {
@@ -117,15 +149,49 @@ impl Desk {
     }
 
     pub async fn ingest(&self, bytes: &[u8]) -> DocumentRecord {
-        self.books.ingest(&upload(bytes), &self.readers).await.unwrap().record
+        ingest(&self.books, &upload(bytes), &self.readers).await.unwrap().record
     }
 
     pub async fn approve(&self, record: &DocumentRecord, terms: Terms) -> Result<DocumentRecord, EngineError> {
-        self.books.resolve(&record.id, Resolution::Approve(terms), &Corrections::default(), &Act::by("reviewer")).await
+        resolve(&self.books, &record.id, Resolution::Approve(terms), &Corrections::default(), &Act::by("reviewer"))
+            .await
+    }
+
+    pub async fn amend(&self, record: &DocumentRecord, edits: Corrections) -> Result<DocumentRecord, EngineError> {
+        amend(&self.books, &record.id, &edits, false, &because("corrected")).await
+    }
+
+    pub async fn settle(
+        &self,
+        record: &DocumentRecord,
+        resolution: Resolution,
+        edits: Corrections,
+        act: &Act,
+    ) -> Result<DocumentRecord, EngineError> {
+        resolve(&self.books, &record.id, resolution, &edits, act).await
+    }
+
+    pub async fn import_rate(&self, day: &str, francs_per_euro: &str) {
+        let rates = import::rates(format!("Date,CHF\n{day},{francs_per_euro}\n").as_bytes()).unwrap();
+        rates::import(&self.books, &rates).await.unwrap();
+    }
+
+    /// An order of 100 pieces at 2.00, of which this many more have come.
+    pub async fn deliver(&self, delivery: &str, pieces: u32) {
+        import_orders(&self.books, &import::orders(ORDER.as_bytes()).unwrap()).await.unwrap();
+        let deliveries = format!("delivery,order,item,quantity,date\n{delivery},PO-1,S-1,{pieces},2026-03-10\n");
+        import_deliveries(&self.books, &import::deliveries(deliveries.as_bytes()).unwrap()).await.unwrap();
+    }
+
+    /// Every decision replays, and nothing is missing or altered.
+    pub async fn assert_sound(&self) {
+        let replays: Vec<_> = replay(&self.books, None, None).try_collect().await.unwrap();
+        assert_eq!(replays.into_iter().filter_map(|replayed| replayed.difference).collect::<Vec<_>>(), []);
+        assert_eq!(verify(&self.books).await.unwrap().problems, []);
     }
 
     pub async fn total(&self) -> String {
-        self.books.status().await.unwrap().home_total.to_string()
+        status(&self.books).await.unwrap().home_total.to_string()
     }
 }
 

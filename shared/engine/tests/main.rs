@@ -1,11 +1,13 @@
 //! One binary for the crate's tests, to keep linking short.
 #![cfg(test)]
 
+mod amending;
 mod books;
+mod controls;
 mod desk;
-#[path = "../../../tests/product/invoice.rs"]
-mod invoice;
+mod replay;
 mod review;
 mod schedule;
 mod simulation;
+mod ways_back;
 mod workers;

@@ -1,11 +1,16 @@
 //! What reviewers do with tasks.
 
+use countersign_books::audit::AuditRecord;
+use countersign_books::spot_checks::Verdict;
+use countersign_books::{audit, spot_checks, tasks};
 use countersign_core::reason::Code;
 use countersign_engine::EngineError;
-use countersign_engine::audit::AuditRecord;
-use countersign_engine::review::{Act, Resolution};
-use countersign_engine::spot_checks::Verdict;
-use countersign_rules::booking::{Extent, Refusal, Terms};
+use countersign_engine::commands::act::Act;
+use countersign_engine::commands::policy::set_policy;
+use countersign_engine::commands::resolve::{Resolution, resolve};
+use countersign_engine::commands::settled::{confirm, reverse};
+use countersign_engine::jobs::replay::replay;
+use countersign_rules::booking::{Refusal, Terms};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::Outcome;
 use countersign_rules::policy::Policy;
@@ -13,10 +18,8 @@ use futures::{StreamExt, TryStreamExt};
 use jiff::civil::date;
 use rust_decimal::dec;
 
-use crate::desk::{Desk, POLICY, because, capture, codes, tenant};
-use crate::invoice::Invoice;
-
-const APPROVE: Resolution = Resolution::Approve(Terms { extent: Extent::AsBilled, separate_purchase: false });
+use crate::desk::{APPROVE, Desk, POLICY, because, capture, codes, tenant};
+use countersign_testing::invoice::Invoice;
 
 #[tokio::test]
 async fn one_purchase_one_booking_whichever_copy_is_approved_first() {
@@ -41,8 +44,8 @@ async fn of_two_reviewers_at_once_one_wins_and_the_other_is_told_who() {
     let task = desk.ingest(&Invoice::new("1", "1000.00").xml()).await;
     let (none, one, other) = (Corrections::default(), Act::by("one"), Act::by("other"));
     let results = tokio::join!(
-        desk.books.resolve(&task.id, APPROVE, &none, &one),
-        desk.books.resolve(&task.id, Resolution::Reject, &none, &other)
+        resolve(&desk.books, &task.id, APPROVE, &none, &one),
+        resolve(&desk.books, &task.id, Resolution::Reject, &none, &other)
     );
     let ((Ok(won), Err(EngineError::AlreadySettled { by, .. }))
     | (Err(EngineError::AlreadySettled { by, .. }), Ok(won))) = results
@@ -50,7 +53,10 @@ async fn of_two_reviewers_at_once_one_wins_and_the_other_is_told_who() {
         panic!("{results:?}")
     };
     assert_eq!(by, won.handled_by);
-    assert_eq!((desk.books.history(&task.id).await.unwrap().len(), desk.books.tasks(None).count().await), (2, 0));
+    assert_eq!(
+        (audit::history(&desk.books, &task.id).await.unwrap().len(), tasks::all(&desk.books, None).count().await),
+        (2, 0)
+    );
 }
 
 #[tokio::test]
@@ -58,11 +64,11 @@ async fn a_page_that_is_out_of_date_settles_nothing() {
     let desk = Desk::new().await;
     let task = desk.ingest(&Invoice::new("1", "1000.00").xml()).await;
     let typed = Corrections { total: Some(dec!(5000)), ..Corrections::default() };
-    let corrected = desk.books.resolve(&task.id, Resolution::Correct, &typed, &Act::by("one")).await.unwrap();
+    let corrected = resolve(&desk.books, &task.id, Resolution::Correct, &typed, &Act::by("one")).await.unwrap();
     assert_eq!((corrected.outcome, codes(&corrected).contains(&Code::Arithmetic)), (Outcome::Review, true));
     let stale = Act { seen: Some(task.revision), ..Act::by("other") };
     assert!(matches!(
-        desk.books.resolve(&task.id, APPROVE, &Corrections::default(), &stale).await,
+        resolve(&desk.books, &task.id, APPROVE, &Corrections::default(), &stale).await,
         Err(EngineError::Stale)
     ));
 }
@@ -82,26 +88,26 @@ async fn an_unreadable_file_is_booked_only_once_its_fields_and_a_rate_are_typed_
         ..Corrections::default()
     };
     assert!(matches!(
-        desk.books.resolve(&task.id, APPROVE, &typed, &act).await,
+        resolve(&desk.books, &task.id, APPROVE, &typed, &act).await,
         Err(EngineError::NotBookable(Refusal::NoRate(_)))
     ));
     typed.charged = Some(dec!(55.12));
-    desk.books.resolve(&task.id, APPROVE, &typed, &act).await.unwrap();
+    resolve(&desk.books, &task.id, APPROVE, &typed, &act).await.unwrap();
     assert_eq!(desk.total().await, "55.12");
 
     // The correction took the claims of its values.
     assert_eq!(codes(&desk.ingest(&Invoice::new("R-7", "10.00").xml()).await), [Code::Duplicate]);
-    assert!(desk.books.replay(None, None).try_all(async |replayed| replayed.difference.is_none()).await.unwrap());
+    assert!(replay(&desk.books, None, None).try_all(async |replayed| replayed.difference.is_none()).await.unwrap());
 }
 
 #[tokio::test]
 async fn a_rejected_documents_claims_still_send_a_new_copy_to_review() {
     let (desk, invoice) = (Desk::new().await, Invoice::new("1", "1000.00"));
     let task = desk.ingest(&invoice.xml()).await;
-    desk.books.resolve(&task.id, Resolution::Reject, &Corrections::default(), &Act::by("reviewer")).await.unwrap();
+    resolve(&desk.books, &task.id, Resolution::Reject, &Corrections::default(), &Act::by("reviewer")).await.unwrap();
     let copy = desk.ingest(&Invoice::new("1", "10.00").xml()).await;
     assert_eq!(codes(&copy), [Code::Duplicate]);
-    assert!(copy.decision.reasons[0].message.contains("was rejected"));
+    assert!(copy.decision.reasons[0].to_string().contains("was rejected"));
 }
 
 #[tokio::test]
@@ -109,7 +115,7 @@ async fn invoices_for_one_amount_on_one_day_meet_only_where_nothing_tells_them_a
     let desk = Desk::new().await;
     for number in ["1", "2", "3"] {
         let record = desk.ingest(&Invoice::new(number, "10.00").xml()).await;
-        let facts = desk.books.history(&record.id).await.unwrap().remove(0).decided.unwrap().facts;
+        let facts = audit::history(&desk.books, &record.id).await.unwrap().remove(0).decided.unwrap().facts;
         assert_eq!((record.outcome, facts.same_amount.len()), (Outcome::Booked, 0));
     }
     let renamed = Invoice { vendor: "Lindqvist Papier Nord GmbH".to_owned(), ..Invoice::new("2", "10.00") };
@@ -134,7 +140,7 @@ async fn a_confirmed_name_and_category_hold_for_the_vendors_later_documents() {
         category: Some("Office".to_owned()),
         ..Corrections::default()
     };
-    desk.books.resolve(&task.id, APPROVE, &typed, &Act::by("reviewer")).await.unwrap();
+    resolve(&desk.books, &task.id, APPROVE, &typed, &Act::by("reviewer")).await.unwrap();
 
     let later = desk.ingest(&Invoice::new("2", "900.00").xml()).await;
     let entry = later.booking.unwrap().entry;
@@ -148,13 +154,14 @@ async fn spot_checks_draw_the_policys_share_and_keep_the_verdicts() {
     for number in 0..40 {
         desk.ingest(&Invoice::new(&number.to_string(), "10.00").xml()).await;
     }
-    let drawn = desk.books.spot_checks().await.unwrap();
+    let drawn = spot_checks::all(&desk.books).await.unwrap();
     assert!((12..=28).contains(&drawn.len()), "{}", drawn.len());
 
-    desk.books.confirm(&drawn[0].id, &Act::by("reviewer")).await.unwrap();
-    assert!(desk.books.confirm(&drawn[0].id, &Act::by("reviewer")).await.is_err());
-    desk.books.reverse(&drawn[1].id, &because("not ours")).await.unwrap();
-    let verdicts: Vec<_> = desk.books.spot_checks().await.unwrap().iter().map(|check| check.verdict).take(3).collect();
+    confirm(&desk.books, &drawn[0].id, &Act::by("reviewer")).await.unwrap();
+    assert!(confirm(&desk.books, &drawn[0].id, &Act::by("reviewer")).await.is_err());
+    reverse(&desk.books, &drawn[1].id, &because("not ours")).await.unwrap();
+    let verdicts: Vec<_> =
+        spot_checks::all(&desk.books).await.unwrap().iter().map(|check| check.verdict).take(3).collect();
     assert_eq!(verdicts, [Some(Verdict::Right), Some(Verdict::Wrong), None]);
 }
 
@@ -164,12 +171,12 @@ async fn every_decision_replays_and_one_that_was_tampered_with_does_not() {
     let (task, other) = (desk.ingest(&Invoice::new("1", "1000.00").xml()).await, desk.ingest(&capture(200)).await);
     desk.approve(&task, Terms::default()).await.unwrap();
     let changed = async |candidate: Option<&Policy>| -> Vec<_> {
-        let replays: Vec<_> = desk.books.replay(candidate, None).try_collect().await.unwrap();
+        let replays: Vec<_> = replay(&desk.books, candidate, None).try_collect().await.unwrap();
         replays.into_iter().filter_map(|replayed| Some(replayed.difference?.id)).collect()
     };
     let stricter = Policy::parse(&POLICY.replace("200", "5")).unwrap();
     assert_eq!(changed(Some(&stricter)).await, [other.id]);
-    desk.books.set_policy(&stricter).await.unwrap();
+    set_policy(&desk.books, &stricter, &because("month end")).await.unwrap();
     assert_eq!(changed(None).await, []);
 
     let (mut forgery, key) = (desk.store.of(&tenant()).begin(), AuditRecord::key(&task.id, 2));

@@ -4,14 +4,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use countersign_books::audit::AuditRecord;
+use countersign_books::documents::DocumentRecord;
+use countersign_books::ledger::Posted;
+use countersign_books::tasks::Task;
+use countersign_books::{Books, originals};
 use countersign_core::ids::DocumentId;
-use countersign_engine::Engine;
-use countersign_engine::audit::AuditRecord;
-use countersign_engine::document::DocumentRecord;
-use countersign_engine::ecb::RatesSource;
-use countersign_engine::ledger::LedgerEntry;
-use countersign_engine::schedule::{ProblemKind, Progress, RunReport, Schedule};
-use countersign_engine::tasks::Task;
+use countersign_engine::commands::ingest::ingest;
+use countersign_engine::commands::policy::set_policy;
+use countersign_engine::commands::settled::reverse;
+use countersign_engine::jobs::ecb::RatesSource;
+use countersign_engine::jobs::integrity::check_document;
+use countersign_engine::jobs::schedule::{ProblemKind, Progress, RunReport, Schedule, run_schedule, verify};
 use countersign_rules::booking::Terms;
 use countersign_rules::decide::Outcome;
 use countersign_rules::policy::Policy;
@@ -22,7 +26,7 @@ use rust_decimal::Decimal;
 use tokio::time::Instant;
 
 use crate::desk::{Desk, POLICY, because, tenant, upload};
-use crate::invoice::Invoice;
+use countersign_testing::invoice::Invoice;
 
 const ALWAYS: Schedule = Schedule { interval: SignedDuration::ZERO, rates: None };
 
@@ -31,7 +35,7 @@ fn no_hurry() -> Instant {
 }
 
 async fn run(desk: &Desk, schedule: &Schedule) -> RunReport {
-    match Engine::new(desk.store.clone()).run_schedule(schedule, no_hurry()).await.unwrap() {
+    match run_schedule(&desk.store, schedule, no_hurry()).await.unwrap() {
         Progress::Finished(report) => report,
         other => panic!("{other:?}"),
     }
@@ -44,7 +48,7 @@ async fn books() -> (Desk, [DocumentRecord; 3]) {
     let waiting = desk.ingest(&Invoice::new("A-2", "900").xml()).await;
     let undone = desk.ingest(&Invoice::new("A-3", "800").xml()).await;
     desk.approve(&undone, Terms::default()).await.unwrap();
-    let undone = desk.books.reverse(&undone.id, &because("private")).await.unwrap();
+    let undone = reverse(&desk.books, &undone.id, &because("private")).await.unwrap();
     (desk, [booked, waiting, undone])
 }
 
@@ -89,7 +93,7 @@ async fn sound_books_have_no_problem_and_the_report_is_kept() {
 #[tokio::test]
 async fn nothing_is_lost_unnoticed() {
     let (desk, [booked, ..]) = books().await;
-    erase::<LedgerEntry>(&desk, &booked.id).await;
+    erase::<Posted>(&desk, &booked.id).await;
     assert_finds(&desk, &booked.id, ProblemKind::Fault, "is not in the ledger").await;
 
     let (desk, [_, waiting, _]) = books().await;
@@ -106,18 +110,18 @@ async fn nothing_is_lost_unnoticed() {
 
     let (desk, [booked, ..]) = books().await;
     let Files::Folder(folder) = desk.store.files() else { panic!("the desk has a folder") };
-    std::fs::remove_file(folder.join(desk.books.original_name(&booked.id))).unwrap();
+    std::fs::remove_file(folder.join(originals::name(&desk.books, &booked.id))).unwrap();
     assert_finds(&desk, &booked.id, ProblemKind::Fault, "original is missing").await;
 }
 
 #[tokio::test]
 async fn nothing_is_rewritten_unnoticed() {
     let (desk, [booked, ..]) = books().await;
-    alter(&desk, &booked.id, |posted: &mut LedgerEntry| posted.entry.postings[0].amount += Decimal::ONE).await;
+    alter(&desk, &booked.id, |Posted(posted)| posted.entry.postings[0].amount += Decimal::ONE).await;
     assert_finds(&desk, &booked.id, ProblemKind::Fault, "does not balance").await;
 
     let (desk, [booked, ..]) = books().await;
-    alter(&desk, &booked.id, |posted: &mut LedgerEntry| posted.entry.vendor.push('x')).await;
+    alter(&desk, &booked.id, |Posted(posted)| posted.entry.vendor.push('x')).await;
     assert_finds(&desk, &booked.id, ProblemKind::Fault, "not one that an audit record holds").await;
 
     let (desk, [_, waiting, _]) = books().await;
@@ -130,9 +134,29 @@ async fn nothing_is_rewritten_unnoticed() {
 }
 
 #[tokio::test]
+async fn nothing_is_rewritten_unnoticed_in_a_trail_an_original_or_evidence() {
+    // The store gives the altered record a hash that fits it, so only the chain can tell.
+    let (desk, [.., undone]) = books().await;
+    alter(&desk, &undone.id, |audit: &mut AuditRecord| audit.at = Timestamp::UNIX_EPOCH).await;
+    assert_finds(&desk, &undone.id, ProblemKind::Fault, "audit record 1, or one before it, was altered").await;
+
+    let (desk, [_, waiting, _]) = books().await;
+    alter(&desk, &waiting.id, |record: &mut DocumentRecord| record.decision.document.total = Some(Decimal::ONE)).await;
+    assert_finds(&desk, &waiting.id, ProblemKind::Fault, "not those of its last decision").await;
+
+    let (desk, [booked, ..]) = books().await;
+    desk.store.files().put(&originals::name(&desk.books, &booked.id), Invoice::new("A-1", "11").xml()).await.unwrap();
+    assert_finds(&desk, &booked.id, ProblemKind::Fault, "does not match its hash").await;
+
+    let (desk, [booked, ..]) = books().await;
+    desk.store.files().put(&format!("records/acme/{}.json", booked.evidence), b"{}".to_vec()).await.unwrap();
+    assert_eq!(verify(&desk.books).await.unwrap().problems.len(), 1);
+}
+
+#[tokio::test]
 async fn a_second_entry_or_a_task_beside_an_entry_is_found() {
     let (desk, [booked, ..]) = books().await;
-    let (key, posted) = first_of::<LedgerEntry>(&desk, &booked.id).await;
+    let (key, posted) = first_of::<Posted>(&desk, &booked.id).await;
     write(&desk, &format!("{key}#again"), Some(&posted)).await;
     assert_finds(&desk, &booked.id, ProblemKind::Fault, "#again").await;
 
@@ -159,11 +183,16 @@ async fn a_damaged_record_does_not_hide_the_others() {
 #[tokio::test]
 async fn every_decision_replays_or_is_drift_unless_earlier_rules_made_it() {
     let (desk, [_, waiting, _]) = books().await;
-    alter(&desk, &waiting.id, |audit: &mut AuditRecord| audit.decided.as_mut().unwrap().decision.reasons.clear()).await;
-    assert_finds(&desk, &waiting.id, ProblemKind::Drift, "the decision differs").await;
+    let other_limit = Policy::parse(&POLICY.replace("200", "2000")).unwrap();
+    alter(&desk, &waiting.id, |audit: &mut AuditRecord| audit.decided.as_mut().unwrap().policy = other_limit).await;
+    assert_finds(&desk, &waiting.id, ProblemKind::Drift, "review becomes booked").await;
 
+    // An older version quiets the replay, and not the check of the chain.
     alter(&desk, &waiting.id, |audit: &mut AuditRecord| audit.rules_version -= 1).await;
-    assert_eq!(run(&desk, &ALWAYS).await.problem_counts, [(ProblemKind::EarlierRules, 1)].into());
+    assert_eq!(
+        run(&desk, &ALWAYS).await.problem_counts,
+        [(ProblemKind::EarlierRules, 1), (ProblemKind::Fault, 1)].into()
+    );
 }
 
 #[tokio::test]
@@ -174,12 +203,12 @@ async fn live_writes_raise_no_false_alarm() {
         let is_done = AtomicBool::new(false);
         let review = async {
             desk.approve(&record, Terms::default()).await.unwrap();
-            desk.books.reverse(&record.id, &because("private")).await.unwrap();
+            reverse(&desk.books, &record.id, &because("private")).await.unwrap();
             is_done.store(true, Ordering::SeqCst);
         };
         let check = async {
             while !is_done.load(Ordering::SeqCst) {
-                assert_eq!(desk.books.check_document(&record.id).await.unwrap(), [""; 0]);
+                assert_eq!(check_document(&desk.books, &record.id).await.unwrap(), [""; 0]);
             }
         };
         tokio::join!(review, check);
@@ -189,16 +218,15 @@ async fn live_writes_raise_no_false_alarm() {
 #[tokio::test]
 async fn a_run_that_stops_after_every_step_finds_the_same() {
     let (desk, [booked, ..]) = books().await;
-    erase::<LedgerEntry>(&desk, &booked.id).await;
-    let engine = Engine::new(desk.store.clone());
-    let other = engine.books(&"acme-2".parse().unwrap());
-    other.set_policy(&Policy::parse(POLICY).unwrap()).await.unwrap();
-    other.ingest(&upload(&Invoice::new("B-1", "10").xml()), &desk.readers).await.unwrap();
+    erase::<Posted>(&desk, &booked.id).await;
+    let other = Books::of(&desk.store, &"acme-2".parse().unwrap());
+    set_policy(&other, &Policy::parse(POLICY).unwrap(), &because("month end")).await.unwrap();
+    ingest(&other, &upload(&Invoice::new("B-1", "10").xml()), &desk.readers).await.unwrap();
     let at_once = run(&desk, &ALWAYS).await;
 
     let mut pauses = 0;
     let in_steps = loop {
-        match engine.run_schedule(&ALWAYS, Instant::now()).await.unwrap() {
+        match run_schedule(&desk.store, &ALWAYS, Instant::now()).await.unwrap() {
             Progress::Finished(report) => break report,
             _ => pauses += 1,
         }
@@ -215,8 +243,8 @@ async fn a_run_starts_only_when_one_is_due() {
     let mut ran = Vec::new();
     for hours in [0, 1, 23, 24, 25] {
         let now = Timestamp::UNIX_EPOCH + SignedDuration::from_hours(hours);
-        let progress = Engine::with_clock(desk.store.clone(), Arc::new(move || now));
-        ran.push(matches!(progress.run_schedule(&daily, no_hurry()).await.unwrap(), Progress::Finished(_)));
+        let store = desk.store.clone().with_clock(Arc::new(move || now));
+        ran.push(matches!(run_schedule(&store, &daily, no_hurry()).await.unwrap(), Progress::Finished(_)));
     }
     assert_eq!(ran, [true, false, false, true, false]);
 }

@@ -3,22 +3,25 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use countersign_books::{audit, documents, ledger};
 use countersign_core::reason::Code;
 use countersign_engine::EngineError;
-use countersign_engine::ingest::{Ingested, Upload};
+use countersign_engine::commands::ingest::{Ingested, ingest};
+use countersign_engine::commands::policy::set_policy;
+use countersign_engine::reading::Upload;
 use countersign_rules::decide::Outcome;
 use countersign_rules::policy::Policy;
 use futures::StreamExt;
 use jiff::{Timestamp, ToSpan};
 
 use crate::desk::{Desk, POLICY, capture, codes, tenant, upload};
-use crate::invoice::Invoice;
 use crate::simulation::wire::{Worker, pass};
+use countersign_testing::invoice::Invoice;
 
 const START: Timestamp = Timestamp::UNIX_EPOCH;
 
 fn ingesting<'a>(desk: &'a Desk, file: &'a Upload, now: Timestamp) -> Worker<'a, Result<Ingested, EngineError>> {
-    Worker::new(|config| async move { desk.worker(config, Arc::new(move || now)).ingest(file, &desk.readers).await })
+    Worker::new(|config| async move { ingest(&desk.worker(config, Arc::new(move || now)), file, &desk.readers).await })
 }
 
 #[tokio::test]
@@ -26,12 +29,12 @@ async fn all_or_nothing_a_worker_whose_lease_was_taken_over_cannot_commit() {
     let (desk, file) = (Desk::new().await, upload(&capture(200)));
     let (mut slow, mut next) = (ingesting(&desk, &file, START), ingesting(&desk, &file, START + 1.minute()));
     let slow_commit = slow.run_to_commit(&desk.table).await;
-    assert!(matches!(desk.worker_at(START + 5.seconds()).ingest(&file, &desk.readers).await, Err(EngineError::Busy)));
+    assert!(matches!(ingest(&desk.worker_at(START + 5.seconds()), &file, &desk.readers).await, Err(EngineError::Busy)));
     let next_commit = next.run_to_commit(&desk.table).await;
 
     pass(slow_commit, &desk.table);
     assert!(matches!(slow.run_to_end(&desk.table).await, Err(EngineError::Busy)));
-    assert_eq!(desk.books.documents().count().await, 0);
+    assert_eq!(documents::all(&desk.books).count().await, 0);
     pass(next_commit, &desk.table);
     assert_eq!(next.run_to_end(&desk.table).await.unwrap().record.outcome, Outcome::Booked);
     assert_eq!(desk.total().await, "7.30");
@@ -59,9 +62,12 @@ async fn one_file_one_reading_a_crash_before_the_commit_leaves_nothing_and_is_no
     let mut crashing = ingesting(&desk, &file, START);
     drop((crashing.run_to_commit(&desk.table).await, crashing));
 
-    assert!(desk.books.history(&id).await.unwrap().is_empty());
-    assert_eq!((desk.books.documents().count().await, desk.books.entries(None, None).count().await), (0, 0));
-    let retried = desk.worker_at(START + 1.minute()).ingest(&file, &desk.readers).await.unwrap();
+    assert!(audit::history(&desk.books, &id).await.unwrap().is_empty());
+    assert_eq!(
+        (documents::all(&desk.books).count().await, ledger::entries(&desk.books, None, None).count().await),
+        (0, 0)
+    );
+    let retried = ingest(&desk.worker_at(START + 1.minute()), &file, &desk.readers).await.unwrap();
     assert_eq!((retried.record.outcome, retried.repeat), (Outcome::Booked, false));
     assert_eq!(desk.till.calls.load(Ordering::SeqCst), 1);
 }
@@ -71,7 +77,9 @@ async fn all_or_nothing_a_policy_that_changed_before_the_commit_decides() {
     let (desk, file) = (Desk::new().await, upload(&Invoice::new("1", "100.00").xml()));
     let mut worker = ingesting(&desk, &file, START);
     let commit = worker.run_to_commit(&desk.table).await;
-    desk.books.set_policy(&Policy::parse(&POLICY.replace("200", "50")).unwrap()).await.unwrap();
+    set_policy(&desk.books, &Policy::parse(&POLICY.replace("200", "50")).unwrap(), &because("month end"))
+        .await
+        .unwrap();
     pass(commit, &desk.table);
     assert_eq!(codes(&worker.run_to_end(&desk.table).await.unwrap().record), [Code::OverLimit]);
 }

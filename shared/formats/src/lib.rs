@@ -1,3 +1,5 @@
 //! What we import and export, as pure functions.
 
+pub mod ecb;
+pub mod export;
 pub mod import;

@@ -1,9 +1,10 @@
 //! What a file may hold. Past a limit it is refused as unreadable; docs/files.md states them for users.
 
+pub use countersign_core::page::MAX_FILE_BYTES;
+
 pub(crate) const MIB: usize = 1 << 20;
 pub(crate) const MEGAPIXEL: u64 = 1_000_000;
 
-pub const MAX_FILE_BYTES: usize = 50 * MIB;
 /// In one image, also inside a PDF. A phone's full-size photo has 48 to 108 million.
 pub const MAX_PIXELS: u64 = 120 * MEGAPIXEL;
 /// What one image may unpack to.

@@ -65,6 +65,22 @@ impl Correctable {
         Self::Charged,
     ];
 
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Vendor => "Vendor",
+            Self::Number => "Number",
+            Self::Order => "Order",
+            Self::Date => "Date",
+            Self::DueDate => "Due",
+            Self::Country => "Country",
+            Self::Currency => "Currency",
+            Self::Total => "Total",
+            Self::Tax => "Tax",
+            Self::Category => "Category",
+            Self::Charged => "Card charge",
+        }
+    }
+
     fn can_be_blank(self) -> bool {
         matches!(self, Self::Number | Self::Order | Self::DueDate | Self::Country | Self::Tax)
     }
@@ -78,6 +94,18 @@ impl Corrections {
     /// Whether the field was typed or emptied.
     pub fn names(&self, field: Correctable) -> bool {
         self.empties(field) || self.has_value(field)
+    }
+
+    /// Whether they name a field by which two documents are one purchase.
+    pub fn identify(&self) -> bool {
+        use Correctable::*;
+        [Vendor, Number, Date, Currency, Total].into_iter().any(|field| self.names(field))
+    }
+
+    /// Whether they name a field that holds for the vendor's later documents.
+    pub fn describe_vendor(&self) -> bool {
+        use Correctable::*;
+        [Vendor, Country, Currency, Category].into_iter().any(|field| self.names(field))
     }
 
     pub fn empties(&self, field: Correctable) -> bool {

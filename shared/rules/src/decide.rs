@@ -1,38 +1,21 @@
 //! The decision: booked, or review with every reason that holds.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
-use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
 use crate::examine::{Examination, examine, has_something_to_check};
 use crate::orders::{Match, match_invoice};
+pub use crate::outcome::Outcome;
 use crate::policy::{DEFAULT_CATEGORY, category_name};
 use crate::{duplicates, party, payee};
 use countersign_core::document::Document;
-use countersign_core::exchange::Rate;
-use countersign_core::money::Money;
+use countersign_core::money::{Money, signed_as};
 use countersign_core::reason::{BooksFault, Code, Reason};
 
 /// Goes up with each release that may decide a stored case differently.
 pub const RULES_VERSION: u32 = 2;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    Booked,
-    Review,
-    Rejected,
-    Reversed,
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Decision {
@@ -54,6 +37,16 @@ impl Decision {
 
     pub fn codes(&self) -> BTreeSet<Code> {
         self.reasons.iter().map(Reason::code).collect()
+    }
+
+    /// In its values, its amounts and its reasons' codes. How a reason is worded is no part of a decision.
+    pub fn says_the_same(&self, other: &Self) -> bool {
+        let matched = |decision: &Self| {
+            decision.order_match.clone().map(|matched| (matched.as_billed, matched.adjusted, matched.size))
+        };
+        (&self.document, &self.category, self.home_total) == (&other.document, &other.category, other.home_total)
+            && self.codes() == other.codes()
+            && matched(self) == matched(other)
     }
 }
 
@@ -82,21 +75,12 @@ pub fn decide(case: Case<'_>) -> Decision {
     Decision { document, category, home_total, reasons, order_match }
 }
 
-/// The rate in the facts, if it is the one for this document's day and currency.
-pub(crate) fn rate(case: Case<'_>, document: &Document) -> Option<Rate> {
-    let (date, currency) = (document.date?, document.currency?);
-    case.facts
-        .rate
-        .filter(|rate| case.corrections.charged.is_none() && rate.applies(date, currency, case.policy.currency))
-}
-
 fn home_total(case: Case<'_>, document: &Document) -> Option<Money> {
     let (total, home) = (document.money()?, case.policy.currency);
     match case.corrections.charged {
         _ if total.currency() == home => Some(total),
-        Some(charged) if total.amount() < Decimal::ZERO => Some(Money::new(-charged.abs(), home)),
-        Some(charged) => Some(Money::new(charged.abs(), home)),
-        None => rate(case, document)?.convert(total.amount()),
+        Some(charged) => Some(Money::new(signed_as(charged, total.amount()), home)),
+        None => case.facts.at_rate(document, document.total, home),
     }
 }
 

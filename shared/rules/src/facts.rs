@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::duplicates::Holder;
+use crate::holder::Holder;
 use crate::orders::OrderFacts;
 use crate::payee::PayeeFacts;
 use countersign_core::country::Country;
+use countersign_core::document::Document;
 use countersign_core::exchange::Rate;
-use countersign_core::money::Currency;
+use countersign_core::money::{Currency, Money};
+use rust_decimal::Decimal;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -16,10 +18,25 @@ pub struct Facts {
     pub rate: Option<Rate>,
     /// Other documents that hold one of this document's claims, and came first or are booked.
     pub same_number: Vec<Holder>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub same_number_and_total: Vec<Holder>,
     pub same_amount: Vec<Holder>,
     pub payee: PayeeFacts,
     /// `None` for a tenant that has imported no orders.
     pub orders: Option<OrderFacts>,
+}
+
+impl Facts {
+    /// The rate, if it is the one for this document's day and currency.
+    pub fn rate_for(&self, document: &Document, home: Currency) -> Option<Rate> {
+        let (date, currency) = (document.date?, document.currency?);
+        self.rate.filter(|rate| rate.applies(date, currency, home))
+    }
+
+    /// What an amount of the document comes to at that rate.
+    pub fn at_rate(&self, document: &Document, amount: Option<Decimal>, home: Currency) -> Option<Money> {
+        self.rate_for(document, home)?.convert(amount?)
+    }
 }
 
 /// What a reviewer confirmed for a vendor.

@@ -40,7 +40,7 @@ fn addressed_to_another(document: &Document, company: &Company) -> Option<BooksF
 }
 
 /// An address may follow the name after a comma.
-fn is_our_name(printed: &str, exact: bool, company: &Company) -> bool {
+pub(crate) fn is_our_name(printed: &str, exact: bool, company: &Company) -> bool {
     let forms = [printed, printed.split(',').next().unwrap_or(printed)].map(vendor_key);
     company.names.iter().map(|name| vendor_key(name)).any(|ours| {
         forms
@@ -50,7 +50,7 @@ fn is_our_name(printed: &str, exact: bool, company: &Company) -> bool {
 }
 
 /// The country's prefix and a suffix such as `MWST` are often left out.
-fn is_our_number(printed: &str, company: &Company) -> bool {
+pub(crate) fn is_our_number(printed: &str, company: &Company) -> bool {
     let core = |number: &str| fold(number).trim_matches(char::is_alphabetic).to_owned();
     let printed = core(printed);
     !printed.is_empty() && company.tax_numbers.iter().any(|ours| core(ours) == printed)

@@ -13,6 +13,19 @@ use countersign_core::typed::Setting;
 
 /// The category of whatever has no other, and the key of its limit.
 pub const DEFAULT_CATEGORY: &str = "default";
+/// From this length on, two slips still make a misspelling and not another word.
+const LONG_CATEGORY_CHARS: usize = 9;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PolicyError {
+    #[error(transparent)]
+    Toml(#[from] TomlError),
+    #[error(
+        "[vendors] gives {vendor:?} the category {category:?}, which looks like a misspelling of {meant:?}. \
+         Correct it, or give {category:?} a limit or an account of its own"
+    )]
+    Misspelt { vendor: String, category: String, meant: String },
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -86,8 +99,34 @@ pub struct Accounts {
 }
 
 impl Policy {
-    pub fn parse(source: &str) -> Result<Self, TomlError> {
-        toml_file::parse(source)
+    pub fn parse(source: &str) -> Result<Self, PolicyError> {
+        let policy: Self = toml_file::parse(source)?;
+        for (vendor, category) in &policy.vendors {
+            if let Some(meant) = policy.misspelt(&category_name(category)) {
+                return Err(PolicyError::Misspelt { vendor: vendor.clone(), category: category.clone(), meant });
+            }
+        }
+        Ok(policy)
+    }
+
+    /// The category of a limit or an account that `category` is not, but nearly.
+    pub fn misspelt(&self, category: &str) -> Option<String> {
+        let named = self.limits.0.keys().chain(self.accounts.expenses.keys()).map(|name| category_name(name));
+        let allowed = if category.chars().count() < LONG_CATEGORY_CHARS { 1 } else { 2 };
+        let nearest = named.map(|name| (strsim::damerau_levenshtein(&name, category), name)).min();
+        // "2025 events" and "2026 events" are two.
+        let digits = |name: &str| name.matches(|c: char| c.is_ascii_digit()).collect::<String>();
+        nearest
+            .filter(|(slips, name)| (1..=allowed).contains(slips) && digits(name) == digits(category))
+            .map(|(_, name)| name)
+    }
+
+    pub fn has_category(&self, category: &str) -> bool {
+        self.categories_with_default().iter().any(|named| named == category)
+    }
+
+    pub fn categories_with_default(&self) -> Vec<String> {
+        [vec![DEFAULT_CATEGORY.to_owned()], self.categories()].concat()
     }
 
     /// A category with no limit of its own has the default one.

@@ -17,9 +17,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::{Files, Store, StoreError};
+use crate::error::StoreError;
+use crate::files::Files;
+use crate::table::Store;
 
 pub const TABLE: &str = "countersign";
+const DATABASE: &str = "table.sqlite";
 /// Another process may hold the database for a moment, which arrives as a server error.
 const MAX_ATTEMPTS: u32 = 6;
 
@@ -27,13 +30,24 @@ const MAX_ATTEMPTS: u32 = 6;
 pub fn open(folder: &Path) -> Result<Store, StoreError> {
     let action = || format!("open the data folder {}", folder.display());
     let _creating = lock(folder).map_err(|error| StoreError::unavailable(action(), error))?;
-    let path = folder.join("table.sqlite");
+    let path = folder.join(DATABASE);
     if !path.try_exists().map_err(|error| StoreError::unavailable(action(), error))? {
         create(folder, &path)?;
     }
     let database = Database::new(&path.to_string_lossy()).map_err(|error| StoreError::unavailable(action(), error))?;
     let engine = Engine(Arc::new(database));
     Ok(Store::new(Client::from_conf(config(engine).build()), TABLE, Files::Folder(folder.to_owned())))
+}
+
+/// Whether [`open`] has ever made the folder.
+pub fn exists(folder: &Path) -> bool {
+    folder.join(DATABASE).exists()
+}
+
+/// What a folder that was never opened would hold. Its table is in memory only.
+pub fn unmade(folder: &Path) -> Result<Store, StoreError> {
+    let client = Client::from_conf(config(Engine::in_memory()?).build());
+    Ok(Store::new(client, TABLE, Files::Folder(folder.to_owned())))
 }
 
 /// A client's settings for `connector`, which is an [`Engine`] or stands in front of one.
@@ -51,7 +65,7 @@ pub fn config(connector: impl HttpConnector + 'static) -> Builder {
 fn create(folder: &Path, path: &Path) -> Result<(), StoreError> {
     const ACTION: &str = "create the table";
     let aside = tempfile::tempdir_in(folder).map_err(|error| StoreError::unavailable(ACTION, error))?;
-    let new = aside.path().join("table.sqlite");
+    let new = aside.path().join(DATABASE);
     let created = Database::new(&new.to_string_lossy()).and_then(Engine::with_table);
     // Closing the database moves its log into the one file.
     drop(created.map_err(|error| StoreError::unavailable(ACTION, error))?);

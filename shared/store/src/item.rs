@@ -5,10 +5,11 @@ use std::str::FromStr;
 
 use aws_sdk_dynamodb::types::AttributeValue;
 
-use crate::{FileHash, StoreError};
+use crate::error::StoreError;
+use crate::files::FileHash;
 
 /// The version of everything that is stored. Each item names the one that it was written in.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// A larger body goes to a file. A hundred such items stay under a transaction's 4 MB.
 pub(crate) const MAX_INLINE_BYTES: usize = 32 * 1024;
@@ -53,9 +54,15 @@ pub(crate) fn number_in<T: FromStr>(item: &Item, name: &str) -> Option<T> {
     item.get(name)?.as_n().ok()?.parse().ok()
 }
 
-pub(crate) fn check_format(item: &Item) -> Result<(), StoreError> {
-    match number_in(item, "format") {
-        Some(format) if format > FORMAT => Err(StoreError::LaterFormat(format)),
-        _ => Ok(()),
+/// Its kind and key, for a message.
+pub(crate) fn name_of(item: &Item) -> String {
+    let kind = text_in(item, "pk").and_then(|partition| partition.rsplit('#').next());
+    format!("{} {}", kind.unwrap_or_default(), text_in(item, "sk").unwrap_or_default())
+}
+
+pub(crate) fn check_format(item: &Item) -> Result<u32, StoreError> {
+    match number_in(item, "format").unwrap_or(FORMAT) {
+        later if later > FORMAT => Err(StoreError::LaterFormat(later)),
+        format => Ok(format),
     }
 }

@@ -11,8 +11,10 @@ use futures::FutureExt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::error::StoreError;
+use crate::files::FileHash;
 use crate::item::{self, FORMAT, Item, Key, number, text};
-use crate::{FileHash, Records, StoreError};
+use crate::records::Records;
 
 const KIND: &str = "job";
 const IS_FREE: &str = "attribute_not_exists(done) AND (attribute_not_exists(lease_until) OR lease_until <= :now)";

@@ -1,13 +1,18 @@
 //! Reading one tenant's records. Every read is strongly consistent; the table has no index.
 
+use countersign_core::ids::TenantId;
 use futures::FutureExt;
 use futures::stream::{self, BoxStream, StreamExt, TryStreamExt};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::error::StoreError;
+use crate::files::FileHash;
 use crate::item::{self, Item, Key, text};
-use crate::{FileHash, Store, StoreError, Transaction};
+use crate::table::Store;
 
+/// No tenant can have this name.
+const SHARED_SCOPE: &str = "@shared";
 const ITEMS_PER_PAGE: i32 = 200;
 /// Sorts before and after every key that we write.
 const LOWEST: char = ' ';
@@ -16,6 +21,8 @@ const HIGHEST: char = char::MAX;
 /// Something that the table holds. Each kind has a partition of its own in each tenant.
 pub trait Record: Serialize + DeserializeOwned + Send + 'static {
     const KIND: &'static str;
+    /// Gives JSON of format 1 today's form. That happens on each read, so nothing stored is rewritten.
+    const FROM_FORMAT_1: Option<fn(&mut serde_json::Value)> = None;
 }
 
 /// A range of keys, in ascending order.
@@ -51,6 +58,20 @@ impl Keys {
 pub(crate) struct Stored {
     pub hash: FileHash,
     pub json: Vec<u8>,
+    pub format: u32,
+}
+
+impl Stored {
+    pub fn decode<T: Record>(&self, key: &str) -> Result<T, StoreError> {
+        let decoded = match T::FROM_FORMAT_1.filter(|_| self.format == 1) {
+            Some(upgrade) => serde_json::from_slice(&self.json).and_then(|mut json| {
+                upgrade(&mut json);
+                serde_json::from_value(json)
+            }),
+            None => serde_json::from_slice(&self.json),
+        };
+        decoded.map_err(|error| StoreError::damaged(format!("{} {key}", T::KIND), error))
+    }
 }
 
 #[derive(Clone)]
@@ -59,19 +80,26 @@ pub struct Records {
     scope: String,
 }
 
+impl Store {
+    pub fn of(&self, tenant: &TenantId) -> Records {
+        Records { store: self.clone(), scope: tenant.to_string() }
+    }
+
+    /// The few records that belong to no tenant, such as the list of tenants.
+    pub fn shared(&self) -> Records {
+        Records { store: self.clone(), scope: SHARED_SCOPE.to_owned() }
+    }
+}
+
 impl Records {
-    pub(crate) fn new(store: Store, scope: String) -> Self {
-        Self { store, scope }
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
-    pub fn begin(&self) -> Transaction {
-        Transaction::new(self.clone())
-    }
-
-    /// A read that guards nothing. What a write depends on is read through a [`Transaction`].
+    /// A read that guards nothing. What a write depends on is read through a transaction.
     pub async fn get<T: Record>(&self, key: &str) -> Result<Option<T>, StoreError> {
         let stored = self.fetch(&self.key(T::KIND, key)).await?;
-        stored.map(|stored| decode(&stored.json, key)).transpose()
+        stored.map(|stored| stored.decode(key)).transpose()
     }
 
     /// Keys and records, fetched a page at a time. A damaged record is an error in its place, and
@@ -82,7 +110,7 @@ impl Records {
             let records = records.clone();
             async move {
                 let key = item::text_in(&item, "sk").unwrap_or_default();
-                Ok((key.to_owned(), decode(&records.body_of(&item).await?.json, key)?))
+                Ok((key.to_owned(), records.body_of(&item).await?.decode(key)?))
             }
         });
         decoded.boxed()
@@ -91,6 +119,12 @@ impl Records {
     /// The keys alone, also of records that are damaged.
     pub fn list_keys<T: Record>(&self, keys: Keys) -> BoxStream<'static, Result<String, StoreError>> {
         self.items(T::KIND, keys).map_ok(|item| item::text_in(&item, "sk").unwrap_or_default().to_owned()).boxed()
+    }
+
+    /// The hash of each record's body as it is stored, which is checked against that body.
+    pub async fn hashes<T: Record>(&self, keys: Keys) -> Result<Vec<FileHash>, StoreError> {
+        let hash = async |item: Item| Ok(self.body_of(&item).await?.hash);
+        self.items(T::KIND, keys).and_then(hash).try_collect().await
     }
 
     pub async fn all<T: Record>(&self, keys: Keys) -> Result<Vec<T>, StoreError> {
@@ -127,7 +161,7 @@ impl Records {
 
     pub(crate) async fn write_file(&self, json: Vec<u8>) -> Result<FileHash, StoreError> {
         let hash = FileHash::of(&json);
-        self.store.files.put(&self.file_name(&hash), json).await?;
+        self.store.files().put(&self.file_name(&hash), json).await?;
         Ok(hash)
     }
 
@@ -155,19 +189,20 @@ impl Records {
     }
 
     async fn body_of(&self, item: &Item) -> Result<Stored, StoreError> {
-        item::check_format(item)?;
+        let format = item::check_format(item)?;
         let hash = item::text_in(item, "hash").ok_or_else(|| StoreError::damaged("item", "it has no hash"))?;
         let hash = FileHash(hash.to_owned());
         let json = match item::text_in(item, "body") {
-            Some(body) => body.as_bytes().to_vec(),
+            Some(body) if FileHash::of(body.as_bytes()) == hash => body.as_bytes().to_vec(),
+            Some(_) => return Err(StoreError::damaged(item::name_of(item), "it does not match its hash")),
             None => self.read_file(&hash).await?,
         };
-        Ok(Stored { hash, json })
+        Ok(Stored { hash, json, format })
     }
 
     async fn read_file(&self, hash: &FileHash) -> Result<Vec<u8>, StoreError> {
         let name = self.file_name(hash);
-        match self.store.files.get(&name).await? {
+        match self.store.files().get(&name).await? {
             Some(json) if FileHash::of(&json) == *hash => Ok(json),
             Some(_) => Err(StoreError::damaged(name, "it does not match its hash")),
             None => Err(StoreError::damaged(name, "it is missing")),
@@ -177,8 +212,4 @@ impl Records {
     fn file_name(&self, hash: &FileHash) -> String {
         format!("records/{}/{hash}.json", self.scope)
     }
-}
-
-pub(crate) fn decode<T: Record>(json: &[u8], key: &str) -> Result<T, StoreError> {
-    serde_json::from_slice(json).map_err(|error| StoreError::damaged(format!("{} {key}", T::KIND), error))
 }

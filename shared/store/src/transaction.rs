@@ -7,15 +7,17 @@ use aws_sdk_dynamodb::operation::transact_write_items::TransactWriteItemsError;
 use aws_sdk_dynamodb::types::{CancellationReason, ConditionCheck, Delete, Put, TransactWriteItem};
 use futures::FutureExt;
 
+use crate::error::StoreError;
+use crate::files::FileHash;
 use crate::item::{FORMAT, Item, Key, MAX_INLINE_BYTES, number, text};
-use crate::records::{Stored, decode};
-use crate::{FileHash, Lease, Record, Records, StoreError};
+use crate::lease::Lease;
+use crate::records::{Record, Records, Stored};
 
 /// What was read of one item, and what is to become of it.
 #[derive(Default)]
 struct Slot {
     read: Option<FileHash>,
-    json: Option<Vec<u8>>,
+    body: Option<Stored>,
     written: bool,
 }
 
@@ -27,29 +29,40 @@ pub struct Transaction {
     lease: Option<Lease>,
 }
 
+impl Records {
+    pub fn begin(&self) -> Transaction {
+        Transaction { records: self.clone(), slots: BTreeMap::new(), lease: None }
+    }
+}
+
 impl Transaction {
-    pub(crate) fn new(records: Records) -> Self {
-        Self { records, slots: BTreeMap::new(), lease: None }
+    /// For listings, which no condition can guard.
+    pub fn records(&self) -> &Records {
+        &self.records
     }
 
     pub async fn read<T: Record>(&mut self, key: &str) -> Result<Option<T>, StoreError> {
         let full_key = self.records.key(T::KIND, key);
         if !self.slots.contains_key(&full_key) {
-            let stored = self.records.fetch(&full_key).await?;
-            let (read, json) = stored.map(|Stored { hash, json }| (hash, json)).unzip();
-            self.slots.insert(full_key.clone(), Slot { read, json, written: false });
+            let body = self.records.fetch(&full_key).await?;
+            let read = body.as_ref().map(|body| body.hash.clone());
+            self.slots.insert(full_key.clone(), Slot { read, body, written: false });
         }
-        let json = self.slots.get(&full_key).and_then(|slot| slot.json.as_deref());
-        json.map(|json| decode(json, key)).transpose()
+        self.slots.get(&full_key).and_then(|slot| slot.body.as_ref()).map(|body| body.decode(key)).transpose()
     }
 
     /// A key that was not read first must be new, so nothing is ever overwritten unseen.
     pub fn put<T: Record>(&mut self, key: &str, record: &T) -> Result<(), StoreError> {
+        self.put_hashed(key, record).map(drop)
+    }
+
+    /// Also gives the hash of the body that will be stored.
+    pub fn put_hashed<T: Record>(&mut self, key: &str, record: &T) -> Result<FileHash, StoreError> {
         let json = serde_json::to_vec(record).map_err(|error| StoreError::damaged(T::KIND, error))?;
-        let slot = self.slots.entry(self.records.key(T::KIND, key)).or_default();
-        slot.written |= slot.json.as_ref() != Some(&json);
-        slot.json = Some(json);
-        Ok(())
+        let (hash, slot) = (FileHash::of(&json), self.slots.entry(self.records.key(T::KIND, key)).or_default());
+        slot.written |= slot.body.as_ref().is_none_or(|body| body.hash != hash);
+        slot.body = Some(Stored { hash: hash.clone(), json, format: FORMAT });
+        Ok(hash)
     }
 
     /// Reads a record, or starts from its default, and writes back what `change` makes of it.
@@ -66,7 +79,7 @@ impl Transaction {
     pub async fn delete<T: Record>(&mut self, key: &str) -> Result<(), StoreError> {
         self.read::<T>(key).await?;
         if let Some(slot) = self.slots.get_mut(&self.records.key(T::KIND, key)) {
-            slot.written |= slot.json.take().is_some();
+            slot.written |= slot.body.take().is_some();
         }
         Ok(())
     }
@@ -119,18 +132,18 @@ async fn action(records: &Records, key: &Key, slot: Slot) -> Result<TransactWrit
         };
     }
     let action = TransactWriteItem::builder();
-    let action = match (slot.written, slot.json) {
+    let action = match (slot.written, slot.body) {
         (false, _) => action.condition_check(guarded!(ConditionCheck::builder().set_key(Some(key.item())))),
         (true, None) => action.delete(guarded!(Delete::builder().set_key(Some(key.item())))),
-        (true, Some(json)) => action.put(guarded!(Put::builder().set_item(Some(item(records, key, json).await?)))),
+        (true, Some(body)) => action.put(guarded!(Put::builder().set_item(Some(item(records, key, body).await?)))),
     };
     Ok(action.build())
 }
 
-async fn item(records: &Records, key: &Key, json: Vec<u8>) -> Result<Item, StoreError> {
+async fn item(records: &Records, key: &Key, Stored { hash, json, format }: Stored) -> Result<Item, StoreError> {
     let mut item = key.item();
-    item.insert("format".to_owned(), number(FORMAT));
-    item.insert("hash".to_owned(), text(FileHash::of(&json)));
+    item.insert("format".to_owned(), number(format));
+    item.insert("hash".to_owned(), text(hash));
     if json.len() <= MAX_INLINE_BYTES {
         item.insert("body".to_owned(), text(String::from_utf8_lossy(&json)));
     } else {

@@ -5,8 +5,6 @@ mod access;
 mod api;
 mod books;
 #[allow(dead_code)]
-#[path = "../../../tests/product/invoice.rs"]
-mod invoice;
 mod on_a_stack;
 mod site;
 mod tasks;

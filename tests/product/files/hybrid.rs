@@ -3,7 +3,7 @@
 use super::pdf::PdfFile;
 use super::printed::GERMAN;
 use super::{assert_booked, assert_review, ingest_in_germany, office};
-use crate::invoice::Invoice;
+use countersign_testing::invoice::Invoice;
 
 fn page() -> PdfFile {
     PdfFile::default().page(GERMAN)

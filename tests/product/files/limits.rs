@@ -13,7 +13,7 @@ use super::pdf::{PdfFile, one_page};
 use super::printed::GERMAN;
 use super::{assert_booked, assert_review, edited, office};
 use crate::command::{Office, TODAY, codes, sample, succeeded};
-use crate::invoice::Invoice;
+use countersign_testing::invoice::Invoice;
 
 /// Less than the oversized images and streams below would unpack to.
 const MEMORY_CAP_KIB: usize = 320 << 10;

@@ -54,6 +54,15 @@ pub enum BooksFault {
         other: DocumentId,
         fate: Fate,
     },
+    SameNumberAndTotal {
+        number: String,
+        other: DocumentId,
+        fate: Fate,
+    },
+    SameButTip {
+        other: DocumentId,
+        fate: Fate,
+    },
     SameAmount {
         other: DocumentId,
         fate: Fate,
@@ -95,7 +104,7 @@ impl BooksFault {
             NoRate { .. } => Code::NoRate,
             OverLimit { .. } => Code::OverLimit,
             ReplacedVendor { .. } | MisspeltCategory { .. } => Code::LowConfidence,
-            SameNumber { .. } | SameAmount { .. } => Code::Duplicate,
+            SameNumber { .. } | SameNumberAndTotal { .. } | SameButTip { .. } | SameAmount { .. } => Code::Duplicate,
             ChangedAccount { .. } => Code::ChangedAccount,
             DeductsDeposit { .. } | DeductedDeposit { .. } => Code::Prepaid,
         }
@@ -130,6 +139,12 @@ impl fmt::Display for BooksFault {
             }
             SameNumber { number, other, fate } => {
                 format!("It has the same vendor and number ({number}) as document {}, which {fate}.", other.short())
+            }
+            SameNumberAndTotal { number, other, fate } => {
+                format!("It has the same number ({number}) and total as document {}, which {fate}.", other.short())
+            }
+            SameButTip { other, fate } => {
+                format!("But for a tip, it has the same date and total as document {}, which {fate}.", other.short())
             }
             SameAmount { other, fate } => {
                 format!("It has the same date and total as document {}, which {fate}.", other.short())

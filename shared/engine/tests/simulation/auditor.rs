@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 
 use aws_sdk_dynamodb::Client;
 use aws_sdk_dynamodb::types::AttributeValue;
-use countersign_engine::document::DocumentRecord;
-use countersign_store::embedded;
+use countersign_books::documents::DocumentRecord;
+use countersign_books::originals;
+use countersign_engine::jobs::replay::replay;
+use countersign_store::{FileHash, embedded};
 use futures::TryStreamExt;
 use rust_decimal::Decimal;
 use serde_json::Value;
@@ -77,7 +79,7 @@ impl Auditor {
         assert_eq!(table.of("entry").count() + table.of("audit").count(), self.permanent.len(), "10: nothing is lost");
         for file in &scenario.files {
             self.check_document(&table, file);
-            assert_eq!(desk.books.original(&file.id).await.unwrap(), file.bytes, "10: the original is kept");
+            assert_eq!(originals::get(&desk.books, &file.id).await.unwrap(), file.bytes, "10: the original is kept");
         }
         for told in &self.acknowledged {
             let mut records = table.about("audit", "document", told.id.as_str());
@@ -88,8 +90,14 @@ impl Auditor {
         for pair in scenario.files.chunks(2) {
             check_pair(&table, pair);
         }
-        let replays: Vec<_> = desk.books.replay(None, None).try_collect().await.unwrap();
+        let replays: Vec<_> = replay(&desk.books, None, None).try_collect().await.unwrap();
         assert!(replays.iter().all(|replayed| replayed.difference.is_none()), "9: every decision replays");
+    }
+
+    fn chain_of(&self, id: &str) -> String {
+        let hash = |text: &str| FileHash::of(text.as_bytes()).to_string();
+        let bodies = self.permanent.iter().filter(|(key, _)| key.starts_with(id));
+        bodies.fold(String::new(), |chain, (_, body)| hash(&(chain + &hash(body))))
     }
 
     fn check_document(&self, table: &Table, file: &File) {
@@ -103,6 +111,7 @@ impl Auditor {
             (&document["revision"], &document["outcome"]),
             (&records.len().into(), &records[records.len() - 1]["outcome"])
         );
+        assert_eq!(document["chain"], self.chain_of(id), "10: the records form a chain");
         assert_eq!(records[0]["event"]["fence"].to_string(), self.fences[id], "8: only the latest lease commits");
         for decided in records.iter().map(|record| &record["decided"]).filter(|decided| !decided.is_null()) {
             assert_eq!(decided["evidence"], self.readings[id], "6: the first stored reading is the only one");
@@ -110,12 +119,11 @@ impl Auditor {
 
         let entries: Vec<&Value> = table.about("entry", "document", id).map(|posted| &posted["entry"]).collect();
         let standing: i32 = entries.iter().map(|entry| if entry["is_reversal"] == true { -1 } else { 1 }).sum();
-        let found = (standing, !entries.is_empty(), table.about("task", "id", id).count());
+        let found = (standing, table.about("task", "id", id).count());
         let expected = match text(&document["outcome"]).as_str() {
-            "booked" => (1, true, 0),
-            "reversed" => (0, true, 0),
-            "review" => (0, false, 1),
-            _ => (0, false, 0),
+            "booked" => (1, 0),
+            "review" => (0, 1),
+            _ => (0, 0),
         };
         assert_eq!(found, expected, "8: an entry or a task, never both and never neither");
         for entry in entries {

@@ -1,10 +1,16 @@
 //! The files of one run, what is true of them, and the work that workers and reviewers do.
 
+use countersign_books::documents::DocumentRecord;
+use countersign_books::{Books, rates};
 use countersign_core::ids::DocumentId;
-use countersign_engine::document::DocumentRecord;
-use countersign_engine::ingest::Readers;
-use countersign_engine::review::{Act, Resolution};
-use countersign_engine::{Books, EngineError};
+use countersign_engine::EngineError;
+use countersign_engine::commands::amend::amend;
+use countersign_engine::commands::ingest::ingest;
+use countersign_engine::commands::resolve::{Resolution, resolve};
+use countersign_engine::commands::settled::{reopen, reverse};
+use countersign_engine::commands::undo::undo;
+use countersign_engine::jobs::recheck::recheck;
+use countersign_engine::reading::Readers;
 use countersign_rules::booking::Terms;
 use countersign_rules::corrections::Corrections;
 use countersign_store::StoreError;
@@ -12,11 +18,10 @@ use fastrand::Rng;
 use futures::TryStreamExt;
 use rust_decimal::dec;
 
-use crate::desk::{Desk, because, capture, tenant, upload};
-use crate::invoice::Invoice;
+use crate::desk::{Desk, because, capture, francs, ordered, tenant, upload};
+use countersign_testing::invoice::Invoice;
 
-pub const DELIVERED: i64 = 60;
-const ORDERS: &str = "order,vendor,currency,item,description,quantity,unit_price,tax_percent\nPO-1,Hartwig Stahl KG,EUR,S-1,Article S-1,100,2.00,19\n";
+pub const DELIVERED: u32 = 60;
 
 pub struct File {
     pub bytes: Vec<u8>,
@@ -45,6 +50,8 @@ pub enum Job {
     Reject(usize),
     Amend(usize),
     Reverse(usize),
+    Reopen(usize),
+    Undo(usize),
     ImportRatesAndRecheck,
 }
 
@@ -77,37 +84,35 @@ impl Scenario {
                     Group::OneDelivery => vec![Job::Reverse(index)],
                     Group::Broken => vec![Job::Approve(index), Job::Reject(index)],
                 };
-                jobs.extend(reviews.into_iter().filter(|_| random.bool()));
+                jobs.extend(
+                    reviews.into_iter().chain([Job::Reopen(index), Job::Undo(index)]).filter(|_| random.bool()),
+                );
             }
             if group == Group::OneDelivery {
-                let deliveries = format!("delivery,order,item,quantity,date\nD-1,PO-1,S-1,{DELIVERED},2026-03-10\n");
-                desk.books
-                    .import_orders(&countersign_formats::import::orders(ORDERS.as_bytes()).unwrap())
-                    .await
-                    .unwrap();
-                desk.books
-                    .import_deliveries(&countersign_formats::import::deliveries(deliveries.as_bytes()).unwrap())
-                    .await
-                    .unwrap();
+                desk.deliver("D-1", DELIVERED).await;
             }
         }
         (Self { files }, jobs)
     }
 
     pub async fn run(&self, job: Job, books: Books, readers: &Readers) -> Ended {
-        let (none, act) = (Corrections::default(), Act::by("reviewer"));
+        let (none, act) = (Corrections::default(), because("checked"));
         let done = match job {
             Job::Ingest(file) => {
-                books.ingest(&upload(&self.files[file].bytes), readers).await.map(|ingested| Some(ingested.record))
+                ingest(&books, &upload(&self.files[file].bytes), readers).await.map(|ingested| Some(ingested.record))
             }
             Job::Approve(file) => {
-                books.resolve(&self.files[file].id, Resolution::Approve(Terms::default()), &none, &act).await.map(Some)
+                resolve(&books, &self.files[file].id, Resolution::Approve(Terms::default()), &none, &act)
+                    .await
+                    .map(Some)
             }
-            Job::Reject(file) => books.resolve(&self.files[file].id, Resolution::Reject, &none, &act).await.map(Some),
-            Job::Reverse(file) => books.reverse(&self.files[file].id, &because("not ours")).await.map(Some),
+            Job::Reject(file) => resolve(&books, &self.files[file].id, Resolution::Reject, &none, &act).await.map(Some),
+            Job::Reverse(file) => reverse(&books, &self.files[file].id, &because("not ours")).await.map(Some),
+            Job::Reopen(file) => reopen(&books, &self.files[file].id, &because("a slip")).await.map(Some),
+            Job::Undo(file) => undo(&books, &self.files[file].id, &because("a slip")).await.map(Some),
             Job::Amend(file) => {
                 let typed = Corrections { total: Some(dec!(1000.00)), ..none };
-                books.amend(&self.files[file].id, &typed, false, &because("misread")).await.map(Some)
+                amend(&books, &self.files[file].id, &typed, false, &because("misread")).await.map(Some)
             }
             Job::ImportRatesAndRecheck => import_rates_and_recheck(&books).await,
         };
@@ -117,19 +122,20 @@ impl Scenario {
                 Ended::ComesBack
             }
             Ok(None) => Ended::Refused,
-            Err(EngineError::AlreadySettled { .. } | EngineError::NotBookable(_) | EngineError::Refused(_))
-                if !matches!(job, Job::Ingest(_)) =>
-            {
-                Ended::Refused
-            }
+            Err(
+                EngineError::AlreadySettled { .. }
+                | EngineError::NotBookable(_)
+                | EngineError::Refused(_)
+                | EngineError::Unseen { .. },
+            ) if !matches!(job, Job::Ingest(_)) => Ended::Refused,
             Err(error) => panic!("{job:?}: {error}"),
         }
     }
 }
 
 async fn import_rates_and_recheck(books: &Books) -> Result<Option<DocumentRecord>, EngineError> {
-    books.import_rates(&countersign_formats::import::rates(b"Date,CHF\n2026-03-16,0.95\n").unwrap()).await?;
-    Ok(books.recheck(None).try_collect::<Vec<_>>().await?.pop())
+    rates::import(books, &countersign_formats::import::rates(b"Date,CHF\n2026-03-16,0.95\n").unwrap()).await?;
+    Ok(recheck(books, None).try_collect::<Vec<_>>().await?.pop())
 }
 
 impl Group {
@@ -137,16 +143,8 @@ impl Group {
         match self {
             Self::Receipt => capture(200 + copy),
             Self::AboveLimit => Invoice::new("A-1", "1000.00").resent(copy.into()),
-            Self::Foreign => {
-                Invoice { currency: "CHF".to_owned(), ..Invoice::new("F-1", "100.00") }.resent(copy.into())
-            }
-            Self::OneDelivery => Invoice {
-                vendor: "Hartwig Stahl KG".to_owned(),
-                order: Some("PO-1".to_owned()),
-                lines: vec![("S-1".to_owned(), dec!(40), dec!(2.00))],
-                ..Invoice::new(&format!("O-{copy}"), "0")
-            }
-            .xml(),
+            Self::Foreign => francs("F-1", "100.00").resent(copy.into()),
+            Self::OneDelivery => ordered(&format!("O-{copy}"), 40).xml(),
             Self::Broken => vec![b'x'; copy.into()],
         }
     }

@@ -195,6 +195,7 @@ impl Submission {
         let doubts = self.doubts.iter().flatten().map(|doubt| clip(doubt)).filter(|doubt| !doubt.is_empty());
         let category = self.category.unwrap_or_default();
         Proposal {
+            other_ibans: Vec::new(),
             origin: Origin::Model,
             kind: self.kind.into(),
             several: self.several.unwrap_or_default(),

@@ -1,0 +1,111 @@
+//! `review list` and `review show`.
+
+use anyhow::Result;
+use countersign_books::audit::{self, AuditRecord};
+use countersign_books::{Books, notes, spot_checks, tasks};
+use countersign_core::reason::Code;
+use countersign_engine::lookup;
+use countersign_engine::queries::present::{Present, present};
+use countersign_engine::queries::report::Report;
+use countersign_rules::corrections::Corrections;
+use countersign_rules::decide::Outcome;
+use futures::TryStreamExt;
+use serde::Serialize;
+
+use crate::fields::Target;
+use crate::output::{self, count, plain, say};
+
+pub fn reason_code(typed: &str) -> Result<Code, serde_json::Error> {
+    serde_json::from_value(typed.to_lowercase().into())
+}
+
+pub async fn list(books: &Books, reason: Option<Code>, as_json: bool) -> Result<()> {
+    let (mut tasks, mut reports) = (tasks::all(books, None), Vec::new());
+    while let Some(task) = tasks.try_next().await? {
+        if reason.is_none_or(|code| task.reasons.contains(&code)) {
+            reports.push(Report::of(&lookup::document(books, &task.id).await?));
+        }
+    }
+    output::documents(&reports, as_json)?;
+    if as_json {
+        return Ok(());
+    }
+    say(format!("{} in review.", count(reports.len(), "task")))?;
+    let checks = spot_checks::all(books).await?;
+    let open: Vec<&str> = checks.iter().filter(|check| check.verdict.is_none()).map(|check| check.id.short()).collect();
+    if open.is_empty() { Ok(()) } else { say(format!("Booked, and waiting for a spot check: {}", open.join(", "))) }
+}
+
+pub async fn document(books: &Books, target: &Target) -> Result<()> {
+    #[derive(Serialize)]
+    struct Shown<'a> {
+        #[serde(flatten)]
+        report: &'a Report,
+        note: &'a Option<String>,
+        notes: &'a [String],
+        history: &'a [AuditRecord],
+    }
+    let record = lookup::document(books, &lookup::find(books, &target.id).await?).await?;
+    let present = present(books, record, &Corrections::default()).await?;
+    let (record, report) = (&present.record, Report::of(&present.record));
+    let (notes, history) = (notes::all(books, record).await?, audit::history(books, &record.id).await?);
+    if target.json {
+        return output::json(&Shown { report: &report, note: &record.arrival.note, notes: &notes, history: &history });
+    }
+    for (name, value) in rows(&present, &report, &notes, &history) {
+        say(plain(&format!("{name:<12} {value}")))?;
+    }
+    Ok(())
+}
+
+fn rows(
+    Present { record, contract, .. }: &Present,
+    report: &Report,
+    notes: &[String],
+    history: &[AuditRecord],
+) -> Vec<(&'static str, String)> {
+    let fields = [
+        ("Id", Some(report.id.to_string())),
+        ("File", Some(report.file.clone())),
+        ("Outcome", Some(report.outcome.to_string())),
+        ("Vendor", report.vendor.clone()),
+        ("Number", report.number.clone()),
+        ("Order", record.decision.document.order_number.clone()),
+        ("Date", report.date.map(|date| date.to_string())),
+        ("Due", report.due_date.map(|date| date.to_string())),
+        ("Currency", report.currency.map(String::from)),
+        ("Total", report.total.map(|total| total.to_string())),
+        (
+            "Booked as",
+            record.booking.as_ref().map(|booking| format!("{} on {}", booking.entry.total, booking.entry.posted)),
+        ),
+        ("Category", Some(report.category.clone())),
+    ];
+    let mut rows: Vec<_> = fields.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+    rows.extend(notes.iter().map(|note| ("Note", note.clone())));
+    rows.extend(report.reasons.iter().map(|reason| ("Reason", format!("{} ({})", reason.message, reason.code))));
+    for offer in &report.options {
+        rows.push((
+            "Option",
+            offer.amount.map_or(offer.action.to_string(), |amount| format!("{} {amount}", offer.action)),
+        ));
+    }
+    if let Some(advice) = report.recommendation.as_ref().filter(|_| report.outcome == Outcome::Review) {
+        rows.push((
+            "Recommended",
+            format!("{} ({}). {}", advice.action, advice.engine, advice.rationale.as_deref().unwrap_or_default()),
+        ));
+        rows.extend(advice.cites.iter().map(|id| ("Precedent", id.short().to_owned())));
+    }
+    let findings = report.findings.iter().flatten();
+    rows.extend(
+        findings.map(|found| ("Finding", format!("{}, {}: {}", found.rule.title(), found.service, found.amount))),
+    );
+    let clean = record.audit.as_ref().filter(|audit| audit.findings.is_empty()).zip(contract.as_ref());
+    rows.extend(clean.map(|(audit, contract)| ("Audit", audit.coverage(contract).verdict())));
+    for audit in history {
+        rows.push(("History", format!("{}  {audit}: {}", audit.at.strftime("%F %R UTC"), audit.outcome)));
+        rows.extend(audit.changes.iter().map(|change| ("", format!("    {change}"))));
+    }
+    rows
+}

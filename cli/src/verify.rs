@@ -1,0 +1,29 @@
+//! `verify`.
+
+use anyhow::{Result, ensure};
+use countersign_engine::jobs::schedule::verify;
+use countersign_engine::lookup;
+
+use crate::context::Context;
+use crate::output::{self, Json, count, plain, say};
+
+pub async fn run(context: &Context, Json { json }: Json) -> Result<()> {
+    ensure!(context.has_books(), "there are no books to verify: name their folder with --data");
+    let books = context.books_to_read().await?;
+    lookup::policy(&books).await?;
+    let verified = verify(&books).await?;
+    if json {
+        output::json(&verified)?;
+    } else {
+        for problem in &verified.problems {
+            let document = problem.document.as_ref().map_or("", |id| id.short());
+            say(plain(&format!("{document:<8}  {}", problem.message)))?;
+        }
+        say(format!(
+            "Checked {}, with originals, history and ledger.",
+            count(verified.documents as usize, "document")
+        ))?;
+    }
+    ensure!(verified.problems.is_empty(), "the books have {}", count(verified.problems.len(), "fault"));
+    Ok(())
+}

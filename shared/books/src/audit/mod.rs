@@ -1,0 +1,40 @@
+//! The audit trail: one record for each thing that happened to a document. It only grows.
+
+mod chain;
+mod event;
+mod record;
+
+use countersign_core::ids::DocumentId;
+use countersign_store::{Keys, StoreError};
+
+use crate::books::Books;
+pub use chain::Chain;
+pub use event::Event;
+pub use record::{Amended, AuditRecord, Audited, Before, Decided};
+
+/// Oldest first.
+pub async fn history(books: &Books, id: &DocumentId) -> Result<Vec<AuditRecord>, StoreError> {
+    books.records().all(Keys::starting_with(id.as_str())).await
+}
+
+pub async fn get(books: &Books, id: &DocumentId, revision: u32) -> Result<Option<AuditRecord>, StoreError> {
+    books.records().get(&AuditRecord::key(id, revision)).await
+}
+
+/// The chain as it stands behind each of the document's records, oldest first.
+pub async fn links(books: &Books, id: &DocumentId) -> Result<Vec<Chain>, StoreError> {
+    let mut links: Vec<Chain> = Vec::new();
+    for body in books.records().hashes::<AuditRecord>(Keys::starting_with(id.as_str())).await? {
+        links.push(Chain::after(links.last(), &body));
+    }
+    Ok(links)
+}
+
+/// The newest record that has `part`, such as a decision.
+pub async fn last<T>(
+    books: &Books,
+    id: &DocumentId,
+    part: fn(AuditRecord) -> Option<T>,
+) -> Result<Option<T>, StoreError> {
+    Ok(history(books, id).await?.into_iter().rev().find_map(part))
+}

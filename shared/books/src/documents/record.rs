@@ -1,0 +1,69 @@
+use countersign_core::ids::DocumentId;
+use countersign_rules::amendment::Standing;
+use countersign_rules::booking::Booking;
+use countersign_rules::corrections::Corrections;
+use countersign_rules::decide::{Decision, Outcome};
+use countersign_rules::orders::Recommendation;
+use countersign_rules::values::Values;
+use countersign_store::{FileHash, Record};
+use countersign_telecom::Audit;
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::audit::Chain;
+use crate::claims::HeldClaim;
+use crate::evidence::Usage;
+use crate::format_1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DocumentRecord {
+    pub id: DocumentId,
+    pub arrival: Arrival,
+    pub evidence: FileHash,
+    pub usage: Usage,
+    pub corrections: Corrections,
+    pub outcome: Outcome,
+    pub decision: Decision,
+    /// Of a telecom bill, against its contract.
+    pub audit: Option<Audit>,
+    pub recommendation: Option<Recommendation>,
+    /// The booking that stands.
+    pub booking: Option<Booking>,
+    /// Only a senior reviewer may act on it.
+    pub escalated: bool,
+    /// Who last acted on it. `None` while no person has.
+    pub handled_by: Option<String>,
+    /// The number of its audit records, which also tells a reviewer's stale page from a fresh one.
+    pub revision: u32,
+    /// Of all its audit records. A document of format 1 gets it with its next change.
+    pub chain: Option<Chain>,
+    pub claims: Vec<HeldClaim>,
+}
+
+impl Record for DocumentRecord {
+    const KIND: &'static str = "document";
+    const FROM_FORMAT_1: Option<fn(&mut serde_json::Value)> = Some(format_1::document);
+}
+
+impl DocumentRecord {
+    pub fn standing(&self) -> Option<Standing> {
+        Some(Standing { decision: self.decision.clone(), booking: self.booking.clone()? })
+    }
+
+    pub fn values(&self) -> Values {
+        match &self.booking {
+            Some(booking) => Values::of_booking(&self.decision, booking),
+            None => Values::of_task(&self.decision, self.corrections.charged),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Arrival {
+    pub at: Timestamp,
+    /// The day by which its age is judged, whenever it is decided again.
+    pub day: Date,
+    pub file_name: String,
+    pub note: Option<String>,
+}

@@ -1,0 +1,55 @@
+//! The ledger, in the order of the days on which entries were posted. It only grows.
+
+use countersign_core::money::Currency;
+use countersign_rules::ledger::LedgerEntry;
+use countersign_store::{Keys, Record, StoreError, Transaction};
+use futures::stream::BoxStream;
+use futures::{StreamExt, TryStreamExt};
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::audit::AuditRecord;
+use crate::books::{Books, ONLY};
+
+#[derive(Serialize, Deserialize)]
+pub struct Posted(pub LedgerEntry);
+
+impl Record for Posted {
+    const KIND: &'static str = "entry";
+}
+
+/// Written with the first entry.
+#[derive(Serialize, Deserialize)]
+struct LedgerCurrency(Currency);
+
+impl Record for LedgerCurrency {
+    const KIND: &'static str = "ledger-currency";
+}
+
+/// The entries posted on `first`, on `last`, and between.
+pub fn entries(
+    books: &Books,
+    first: Option<Date>,
+    last: Option<Date>,
+) -> BoxStream<'static, Result<LedgerEntry, StoreError>> {
+    let [first, last] = [first, last].map(|day| day.map(|day| day.to_string()).unwrap_or_default());
+    books.records().list(Keys::between(&first, &last)).map_ok(|(_, Posted(entry))| entry).boxed()
+}
+
+pub async fn get(books: &Books, key: &str) -> Result<Option<LedgerEntry>, StoreError> {
+    Ok(books.records().get(key).await?.map(|Posted(entry)| entry))
+}
+
+/// `None` before the first entry.
+pub async fn currency(transaction: &mut Transaction) -> Result<Option<Currency>, StoreError> {
+    Ok(transaction.read(ONLY).await?.map(|LedgerCurrency(currency)| currency))
+}
+
+pub async fn post(transaction: &mut Transaction, audit: &AuditRecord) -> Result<(), StoreError> {
+    for posted in audit.entries() {
+        currency(transaction).await?;
+        transaction.put(ONLY, &LedgerCurrency(posted.entry.total.currency()))?;
+        transaction.put(&posted.key(), &Posted(posted))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,29 @@
+//! What is stored for a tenant. Each noun has its record, its key and its functions side by side.
+//!
+//! Nothing here reads a page or decides. The engine's commands open a transaction over these.
+
+pub mod audit;
+pub mod batches;
+pub mod bills;
+mod books;
+pub mod claims;
+pub mod contracts;
+pub mod disputes;
+pub mod documents;
+pub mod evidence;
+mod format_1;
+pub mod ledger;
+pub mod notes;
+pub mod orders;
+pub mod originals;
+pub mod payees;
+pub mod policy;
+pub mod precedents;
+pub mod rates;
+pub mod spot_checks;
+pub mod tasks;
+pub mod tenants;
+pub mod uploads;
+pub mod vendors;
+
+pub use books::{Books, ONLY};

@@ -1,0 +1,12 @@
+//! What changes the books. Each command is one transaction, tried again while a fact changes under it.
+
+pub mod act;
+pub mod amend;
+pub mod contracts;
+pub mod export;
+pub mod ingest;
+pub mod orders;
+pub mod policy;
+pub mod resolve;
+pub mod settled;
+pub mod undo;

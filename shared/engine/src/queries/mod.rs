@@ -1,0 +1,7 @@
+//! What reads the books, and changes nothing.
+
+pub mod overview;
+pub mod present;
+pub mod report;
+pub mod search;
+pub mod status;

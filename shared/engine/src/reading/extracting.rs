@@ -1,0 +1,66 @@
+//! A file's pages are surveyed once. The built-in reader's proposal and every extraction come from that survey.
+
+use std::sync::Arc;
+
+use countersign_core::bill::ReadBill;
+use countersign_core::document::Document;
+use countersign_core::extraction::Extraction;
+use countersign_core::page::Witness;
+use countersign_core::proposal::{Proposal, Reading};
+use countersign_reader::{Reader, Survey};
+use countersign_rules::corrections::Corrections;
+use countersign_rules::examine::examine;
+use countersign_rules::facts::ConfirmedVendor;
+
+const BROKE_DOWN: &str = "The built-in reader broke down on this document.";
+
+/// The work is done off the runtime's threads, and a panic in it costs this reading only.
+pub struct Surveyed {
+    reader: Reader,
+    survey: Option<Arc<Survey>>,
+}
+
+impl Surveyed {
+    pub async fn of(reader: &Reader, witness: &Witness) -> Self {
+        let (surveyor, witness) = (reader.clone(), witness.clone());
+        let survey = tokio::task::spawn_blocking(move || Arc::new(surveyor.survey(&witness))).await.ok();
+        Self { reader: reader.clone(), survey }
+    }
+
+    pub async fn propose(&self) -> Reading {
+        let propose = |reader: &Reader, survey: &Survey| {
+            Reading::Proposed(Box::new(Proposal {
+                bill: countersign_telecom::propose(survey),
+                ..reader.propose(survey)
+            }))
+        };
+        self.run(propose).await.unwrap_or_else(|| Reading::Failed(BROKE_DOWN.to_owned()))
+    }
+
+    pub async fn extract(&self, readings: &[Reading]) -> Extraction {
+        let readings = readings.to_vec();
+        let extract = move |reader: &Reader, survey: &Survey| {
+            let extraction = reader.extract(survey, &readings);
+            let proposal = readings.iter().rev().find_map(Reading::proposal);
+            Extraction { bill: proposal.and_then(|proposal| bill(survey, proposal, &extraction)), ..extraction }
+        };
+        let failed =
+            || self.reader.extract(&self.reader.survey(&Witness::default()), &[Reading::Failed(BROKE_DOWN.to_owned())]);
+        self.run(extract).await.unwrap_or_else(failed)
+    }
+
+    async fn run<T: Send + 'static>(&self, work: impl FnOnce(&Reader, &Survey) -> T + Send + 'static) -> Option<T> {
+        let (reader, survey) = (self.reader.clone(), self.survey.clone()?);
+        tokio::task::spawn_blocking(move || work(&reader, &survey)).await.ok()
+    }
+}
+
+/// With no correction, and nothing that is known of its vendor.
+pub fn as_read(extraction: &Extraction) -> Document {
+    let document = examine(extraction, &Corrections::default(), &ConfirmedVendor::default()).document;
+    Document { vendor: extraction.vendor_as_read().map(str::to_owned), ..document }
+}
+
+fn bill(survey: &Survey, proposal: &Proposal, extraction: &Extraction) -> Option<ReadBill> {
+    proposal.bill.as_ref().and_then(|_| countersign_telecom::ground(survey, proposal, &as_read(extraction)))
+}

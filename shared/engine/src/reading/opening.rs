@@ -1,0 +1,59 @@
+//! From bytes to evidence: the pages' text, and at once the proposal of an e-invoice.
+
+use std::sync::Arc;
+
+use countersign_books::evidence::Evidence;
+use countersign_core::page::Witness;
+use countersign_core::proposal::{Proposal, Reading};
+use countersign_pages::limits::MAX_FILE_BYTES;
+use countersign_pages::{FileType, Opened, PageError, Recognizer};
+
+use crate::error::EngineError;
+
+const E_INVOICE: &str = "e-invoice";
+
+/// Takes seconds where a page needs OCR.
+pub async fn open(bytes: Arc<[u8]>, ocr: Arc<dyn Recognizer>) -> Result<Evidence, EngineError> {
+    let opened = tokio::task::spawn_blocking(move || open_now(&bytes, ocr.as_ref())).await;
+    opened.unwrap_or_else(|_| Ok(unreadable("The file could not be decoded.")))
+}
+
+fn open_now(bytes: &[u8], ocr: &dyn Recognizer) -> Result<Evidence, EngineError> {
+    if FileType::of(bytes) == Some(FileType::Xml) {
+        return Ok(match countersign_reader::einvoice::read(bytes) {
+            Ok(proposal) => e_invoice(proposal, Witness::default()),
+            Err(error) => unreadable(error.to_string()),
+        });
+    }
+    let Opened { witness, xml_attachments } = match countersign_pages::open(bytes, ocr) {
+        Ok(opened) => opened,
+        Err(PageError::Unreadable(why)) => return Ok(unreadable(why)),
+        Err(PageError::OcrUnavailable(remedy)) => return Err(EngineError::Setup(remedy)),
+    };
+    Ok(match attached_invoice(&xml_attachments) {
+        Some(proposal) => e_invoice(proposal, witness),
+        None => Evidence { witness, ..Evidence::default() },
+    })
+}
+
+/// An attachment that cannot be read leaves the visible pages, which are an invoice too.
+fn attached_invoice(attachments: &[Vec<u8>]) -> Option<Proposal> {
+    let mut invoices = attachments.iter().filter_map(|xml| countersign_reader::einvoice::read(xml).ok());
+    let mut first = invoices.next()?;
+    first.several |= invoices.any(|other| (&other.number, &other.total) != (&first.number, &first.total));
+    Some(first)
+}
+
+fn e_invoice(proposal: Proposal, witness: Witness) -> Evidence {
+    let mut evidence = Evidence { witness, complete: true, ..Evidence::default() };
+    evidence.add(E_INVOICE, Some(Reading::Proposed(Box::new(proposal))), None);
+    evidence
+}
+
+fn unreadable(why: impl Into<String>) -> Evidence {
+    Evidence { readings: vec![Reading::Unreadable(why.into())], complete: true, ..Evidence::default() }
+}
+
+pub fn too_large() -> Evidence {
+    unreadable(format!("The file is larger than the limit of {} MiB.", MAX_FILE_BYTES >> 20))
+}

@@ -1,0 +1,54 @@
+//! Commits a change with all that follows from it for other documents.
+
+use countersign_books::audit::{self, Audited, Event};
+use countersign_books::documents::DocumentRecord;
+use countersign_books::{Books, bills};
+use countersign_store::Transaction;
+use countersign_telecom::account_key;
+
+use super::change::Change;
+use crate::disputes;
+use crate::error::EngineError;
+
+pub async fn commit(
+    change: Change<'_>,
+    mut transaction: Transaction,
+    event: Event,
+) -> Result<DocumentRecord, EngineError> {
+    let (books, moves_books) = (change.books, change.moves_books());
+    let record = change.stage(&mut transaction, event).await?;
+    if moves_books {
+        audit_later_bills(books, &mut transaction, &record).await?;
+    }
+    transaction.commit().await?;
+    // The commit stands. What is not written now stays due, for the retried job or the schedule.
+    if moves_books && record.audit.is_some() && disputes::write_due(books).await.is_err() {
+        tracing::warn!(document = %record.id, "the dispute's files are not written yet");
+    }
+    Ok(record)
+}
+
+/// Gives a new record to each bill that looks back on the period of one just booked or reversed.
+/// Only its audit changes, so its booking stands.
+pub async fn audit_later_bills(
+    books: &Books,
+    transaction: &mut Transaction,
+    record: &DocumentRecord,
+) -> Result<(), EngineError> {
+    for (start, id) in bills::looking_back_on(transaction, record).await? {
+        let mut change = Change::open(books, transaction, &id).await?;
+        let Some(Audited { document, mut facts, .. }) = audit::last(books, &id, |record| record.audited).await? else {
+            continue;
+        };
+        let earlier = bills::cycles_before(transaction, &account_key(&facts.contract.account), start).await?;
+        if std::mem::replace(&mut facts.earlier, earlier) == facts.earlier {
+            continue;
+        }
+        let paper = change.paper().await?;
+        let Ok(audit) = countersign_telecom::audit(paper.extraction.bill.as_ref(), &document, &facts) else { continue };
+        let audited = Audited { evidence: change.record.evidence.clone(), document, facts, audit: Some(audit) };
+        change.note_audit(transaction, Some(audited)).await?;
+        change.stage(transaction, Event::Reaudited).await?;
+    }
+    Ok(())
+}
