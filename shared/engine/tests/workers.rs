@@ -14,7 +14,7 @@ use countersign_rules::policy::Policy;
 use futures::StreamExt;
 use jiff::{Timestamp, ToSpan};
 
-use crate::desk::{Desk, POLICY, capture, codes, tenant, upload};
+use crate::desk::{Desk, POLICY, because, capture, codes, tenant, upload};
 use crate::simulation::wire::{Worker, pass};
 use countersign_testing::invoice::Invoice;
 

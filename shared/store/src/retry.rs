@@ -23,10 +23,11 @@ impl MayPass for StoreError {
 }
 
 /// Runs `attempt` again, from its first read, while a fact changes under it.
-pub async fn until_settled<T, E: MayPass, F>(attempt: impl FnMut() -> F) -> Result<T, E>
+pub async fn until_settled<T, E: MayPass, F>(mut attempt: impl FnMut() -> F) -> Result<T, E>
 where
     F: Future<Output = Result<T, E>>,
 {
     let waits = ExponentialBuilder::new().with_min_delay(FIRST_WAIT).with_max_delay(LONGEST_WAIT);
-    attempt.retry(waits.with_max_times(MAX_RETRIES).with_jitter()).when(E::is_changed).await
+    // Boxed, since a command's state would otherwise be copied on the stack by each of its callers.
+    (|| Box::pin(attempt())).retry(waits.with_max_times(MAX_RETRIES).with_jitter()).when(E::is_changed).await
 }

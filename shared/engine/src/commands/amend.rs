@@ -29,7 +29,7 @@ pub async fn amend(
     separate_purchase: bool,
     act: &Act,
 ) -> Result<DocumentRecord, EngineError> {
-    until_settled(|| Box::pin(try_amend(books, id, edits, separate_purchase, act))).await
+    until_settled(|| try_amend(books, id, edits, separate_purchase, act)).await
 }
 
 async fn try_amend(

@@ -38,7 +38,7 @@ pub async fn ingest(books: &Books, upload: &Upload, readers: &Readers) -> Result
     let id = upload.content.id(books.tenant());
     let ingested = match documents::get(books, &id).await? {
         Some(record) => Ingested { record, repeat: true },
-        None => Ingested { record: read_and_decide(books, &id, upload, readers).await?, repeat: false },
+        None => Ingested { record: Box::pin(read_and_decide(books, &id, upload, readers)).await?, repeat: false },
     };
     if let Some(note) = upload.note.as_ref().filter(|note| Some(*note) != ingested.record.arrival.note.as_ref()) {
         notes::add(books, &id, note).await?;
@@ -55,7 +55,7 @@ pub async fn ingest(books: &Books, upload: &Upload, readers: &Readers) -> Result
 pub async fn read_ahead(books: &Books, upload: &Upload, readers: &Readers) -> Result<(), EngineError> {
     let id = upload.content.id(books.tenant());
     let lease = take_lease(books, &id).await?;
-    let read = holding(books, &lease, read_once(books, &id, &lease, upload, readers)).await;
+    let read = holding(books, &lease, Box::pin(read_once(books, &id, &lease, upload, readers))).await;
     give_back(&lease).await;
     read.map(drop)
 }
@@ -71,7 +71,7 @@ async fn read_and_decide(
         let (hash, paper) = read_once(books, id, &lease, upload, readers).await?;
         until_settled(|| commit_first(books, id, &lease, upload, (&hash, &paper))).await
     };
-    let decided = holding(books, &lease, work).await;
+    let decided = holding(books, &lease, Box::pin(work)).await;
     if decided.is_err() {
         give_back(&lease).await;
     }

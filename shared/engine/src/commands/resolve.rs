@@ -35,7 +35,7 @@ pub async fn resolve(
     edits: &Corrections,
     act: &Act,
 ) -> Result<DocumentRecord, EngineError> {
-    until_settled(|| Box::pin(try_resolve(books, id, resolution, edits, act))).await
+    until_settled(|| try_resolve(books, id, resolution, edits, act)).await
 }
 
 async fn try_resolve(

@@ -25,7 +25,7 @@ pub async fn may_undo(transaction: &mut Transaction, last: &AuditRecord, name: &
 }
 
 pub async fn undo(books: &Books, id: &DocumentId, act: &Act) -> Result<DocumentRecord, EngineError> {
-    until_settled(|| Box::pin(try_undo(books, id, act))).await
+    until_settled(|| try_undo(books, id, act)).await
 }
 
 async fn try_undo(books: &Books, id: &DocumentId, act: &Act) -> Result<DocumentRecord, EngineError> {

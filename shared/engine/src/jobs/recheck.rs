@@ -69,7 +69,7 @@ pub async fn recheck_task(
 ) -> Result<Option<DocumentRecord>, EngineError> {
     let awaited = awaits(task);
     let reread = match readers.filter(|_| !task.escalated) {
-        Some(readers) => read_again(books, &task.id, readers, awaited.contains(&Awaited::Reader)).await?,
+        Some(readers) => Box::pin(read_again(books, &task.id, readers, awaited.contains(&Awaited::Reader))).await?,
         None => None,
     };
     if awaited.is_empty() && reread.is_none() {
