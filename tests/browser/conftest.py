@@ -21,6 +21,7 @@ class Server:
         self.program = str(Path(os.environ["COUNTERSIGN"]).resolve())
         self.environment = {**os.environ, "COUNTERSIGN_MODELS": str(folder / "no-models")}
         self.inbox = sorted((SAMPLES / "inbox").iterdir())
+        self.orders = SAMPLES / "orders"
         self.photo = SAMPLES / "photos" / "lunch.jpg"
         shutil.copy(SAMPLES / "policy.toml", folder)
 
@@ -49,7 +50,10 @@ class Server:
 
     def ingest_samples(self):
         """The second is a duplicate, the third has a wrong sum and the fourth is over the limit."""
-        return [json.loads(line) for line in self.run("ingest", "--json", *self.inbox).splitlines()]
+        return self.ingest(*self.inbox)
+
+    def ingest(self, *files):
+        return [json.loads(line) for line in self.run("ingest", "--json", *files).splitlines()]
 
 
 @pytest.fixture(scope="session")

@@ -9,13 +9,9 @@ from decimal import Decimal
 
 import pytest
 from playwright.sync_api import expect
+from reviewer import click, pause, press
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
-
-
-def press(page, key):
-    with page.expect_navigation():
-        page.keyboard.press(key)
 
 
 def test_a_link_signs_in_once_and_revoking_signs_out(browser, server):
@@ -57,6 +53,20 @@ def test_an_upload_that_cannot_be_read_yet_says_why_and_is_kept(page, server):
     expect(page.locator(".uploads li").first).to_contain_text("no-models")
     originals = [path.read_bytes() for path in (server.folder / ".countersign" / "originals").glob("*/*")]
     assert server.photo.read_bytes() in originals
+
+
+def test_a_file_sent_again_while_it_waits_is_followed_to_its_outcome(page, server):
+    """The worker is too quick to be caught waiting, so the browser is told that it is."""
+    server.ingest_samples()
+    page.route("**/api/documents/*", lambda route: route.fulfill(status=202, json={"outcome": "pending"}))
+    page.goto(f"{server.url}upload")
+    page.get_by_label("Note for the reviewer").fill("Once more")
+    page.locator("input[type=file]").set_input_files(server.inbox[4])
+    expect(page.locator(".uploads li")).to_contain_text("Sent before. It has arrived")
+    page.unroute("**/api/documents/*")
+    expect(page.locator(".uploads .tag")).to_have_text("Booked")
+    page.get_by_role("link", name=server.inbox[4].name).click()
+    expect(page.locator("blockquote")).to_have_text("Once more")
 
 
 def test_with_a_bucket_the_page_announces_a_file_and_puts_it_there(page, server):
@@ -103,15 +113,15 @@ def test_typing_and_enter_correct_a_field_and_book_nothing(page, server):
     page.goto(f"{server.url}documents/{task['id']}")
     page.keyboard.press("e")
     page.keyboard.type("a rare name")
-    page.get_by_label("Total").fill("12,50")
-    expect(page.get_by_role("button", name="Approve")).to_contain_text("with your changes", use_inner_text=True)
+    page.get_by_label("Total").fill("412,50")
+    expect(page.get_by_role("button", name="Approve")).to_contain_text("412,50 USD", use_inner_text=True)
     press(page, "Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("a rare name")
     expect(page.get_by_role("heading", name="Over the limit")).to_have_count(0)
     assert server.status()["review"] == 3
 
-    page.get_by_role("button", name="Approve").click()
-    expect(page.get_by_role("status")).to_contain_text("Booked 12.50 USD")
+    click(page, "Approve")
+    expect(page.get_by_role("status")).to_contain_text("Booked 412.50 USD")
     corrections = json.loads(server.run("review", "show", task["id"], "--json"))["history"][-1]["decided"][
         "corrections"
     ]
@@ -122,6 +132,7 @@ def test_a_duplicate_is_booked_only_as_a_separate_purchase(page, server):
     page.goto(f"{server.url}documents/{server.ingest_samples()[1]['id']}")
     press(page, "a")
     expect(page.get_by_role("alert")).to_contain_text("only as a separate purchase")
+    pause(page)
     page.get_by_label("This is a separate purchase").check()
     press(page, "a")
     assert server.status()["booked"] == 3
@@ -146,7 +157,7 @@ def test_an_entry_is_found_read_reversed_and_exported(page, server):
     page.get_by_role("link", name=invoice["vendor"]).click()
     expect(page.locator("article")).to_contain_text(invoice["number"])
 
-    page.get_by_text("Undo it with a second entry").click()
+    page.get_by_text("Take it out of the books").click()
     page.get_by_role("textbox", name="Why").fill("Billed to the wrong company")
     page.get_by_role("button", name="Reverse the booking").click()
     expect(page.locator(".history")).to_contain_text("Reversed by Auditor (Billed to the wrong company)")

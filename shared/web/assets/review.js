@@ -1,12 +1,19 @@
 // Keys and small comforts. Every page but the upload works without this script.
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const reasonIn = (fold) => fold.querySelector("[name=reason]");
 
 // A key that is held down must not also settle the next task.
 addEventListener("keydown", (event) => {
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.matches("input:not([type=checkbox]), select")) {
     if (event.key === "Escape") event.target.blur();
+    return;
+  }
+  // While a fold is open, whatever is typed is its reason, wherever the cursor was.
+  const fold = document.querySelector(".fold[open]");
+  if (fold) {
+    if (event.key.trim().length === 1) reasonIn(fold).focus();
     return;
   }
   const target = all("[data-key]").find((one) => one.dataset.key === event.key.toLowerCase() && one.checkVisibility());
@@ -20,25 +27,47 @@ addEventListener("keydown", (event) => {
   }
 });
 
-// The second of two clicks would be told that the task is settled already.
-addEventListener("submit", (event) => {
-  if (event.target.method !== "post") return;
-  if (document.body.ariaBusy) event.preventDefault();
-  document.body.ariaBusy = "true";
-});
-addEventListener("pageshow", () => (document.body.ariaBusy = null));
+// At once, and not on `toggle`: a space that reached the summary in between would close the fold.
+for (const fold of all(".fold")) {
+  fold.querySelector("summary").addEventListener("click", (event) => {
+    event.preventDefault();
+    fold.open = !fold.open;
+    if (!fold.open) return;
+    reveal(fold);
+    reasonIn(fold).focus();
+  });
+  if (fold.open) reveal(fold);
+}
 
-// The buttons' amounts are those of the saved fields, so they give way once one of those is edited.
-const DECIDE_THE_AMOUNT = ["total", "tax", "currency", "order"];
+// Where the panel scrolls by itself.
+function reveal(fold) {
+  if (getComputedStyle(fold.closest(".scroll")).display !== "contents") fold.scrollIntoView({ block: "nearest" });
+}
+
+// The buttons' amounts are those of the page as it came, so they give way once one of these is edited.
+const DECIDE_THE_AMOUNT = ["total", "tax", "currency", "charged", "date", "order"];
 
 function markEdits(form) {
-  const edited = all("[name^=was-]", form).flatMap((earlier) => {
+  const showsEdits = form.querySelector("[data-shows-edits]");
+  let hasOtherAmount = false;
+  for (const earlier of all("[name^=was-]", form)) {
     const input = form.elements[earlier.name.slice("was-".length)];
-    const differs = input.value.trim() !== earlier.value.trim();
-    input.closest(".field").classList.toggle("edited", differs);
-    return differs ? [input.name] : [];
-  });
-  form.classList.toggle("amount-edited", edited.some((name) => DECIDE_THE_AMOUNT.includes(name)));
+    const differsFrom = (value) => input.value.trim() !== value.trim();
+    input.closest(".field").classList.toggle("edited", differsFrom(earlier.value));
+    hasOtherAmount ||= DECIDE_THE_AMOUNT.includes(input.name) && differsFrom(showsEdits ? input.defaultValue : earlier.value);
+  }
+  form.classList.toggle("amount-edited", hasOtherAmount);
+  for (const label of all("[data-total-in]", form)) {
+    label.textContent = typedAmount(form, label.dataset.totalIn) ?? "with your changes";
+  }
+}
+
+// What stands in the form in the books' currency, as it was typed. Only the server converts.
+function typedAmount(form, home) {
+  const [total, currency, charged] = ["total", "currency", "charged"].map((name) => form.elements[name]?.value.trim());
+  const isRefund = /^[-−]/.test(total);
+  const amount = currency.toUpperCase() === home ? total : charged?.replace(/^[-−+]?(?=\d)/, isRefund ? "−" : "$&");
+  return /^[-−+]?\d[\d.,' ]*$/.test(amount ?? "") ? `${amount} ${home}` : null;
 }
 all("form").forEach(markEdits);
 addEventListener("input", (event) => event.target.form && markEdits(event.target.form));

@@ -73,7 +73,7 @@ async function follow({ id, repeat }, show) {
       const text = [repeat && "Sent before", state.vendor, total, reason].filter(Boolean).join(" · ");
       return show(...OUTCOMES[state.outcome], text, id);
     }
-    show("info", "Reading", "It has arrived, so you can leave this page.");
+    show("info", "Reading", `${repeat ? "Sent before. " : ""}It has arrived, so you can leave this page.`);
     await sleep(wait);
   }
 }

@@ -7,24 +7,25 @@ use axum::http::{HeaderMap, HeaderName, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use countersign_core::ids::DocumentId;
-use countersign_engine::accepted::Accepted;
-use countersign_engine::ingest::{Content, document_id};
-use countersign_engine::report::Report;
-use countersign_engine::secret::Secret;
-use countersign_engine::{Books, EngineError};
+use countersign_access::{Secret, tokens};
+use countersign_aws::presigned::Ticket;
+use countersign_books::originals::{self, document_id};
+use countersign_books::uploads::{self, Accepted};
+use countersign_books::{Books, documents};
+use countersign_core::ids::{DocumentId, TenantId};
+use countersign_engine::queries::report::Report;
+use countersign_engine::reading::Content;
 use countersign_pages::limits::MAX_FILE_BYTES;
-use countersign_store::presigned::{Incoming, Ticket};
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::accept::{Sent, incoming};
+use crate::app::App;
 use crate::failure::Failure;
+use crate::host::Host;
 use crate::params::Params;
-use crate::{App, Host, visit};
+use crate::visit;
 
-/// Encoded, it fits into the 2 KB of an object's metadata.
-pub const MAX_NOTE_BYTES: usize = 900;
-const MAX_NAME_BYTES: usize = 255;
 const MAX_JSON_BYTES: usize = 16 * 1024;
 const RETRY_AFTER_SECONDS: u32 = 30;
 
@@ -47,26 +48,26 @@ impl IntoResponse for ApiFailure {
 }
 
 pub async fn admit(State(app): State<App>, mut request: Request, next: Next) -> Result<Response, ApiFailure> {
-    let books = match header(request.headers(), AUTHORIZATION) {
-        Some(authorization) => books_of_bearer(&app, authorization).await?,
+    let tenant = match header(request.headers(), AUTHORIZATION) {
+        Some(authorization) => tenant_of_bearer(&app, authorization).await?,
         None => match visit::session(&app, request.headers()).await {
             Err(failure) if failure.status == StatusCode::UNAUTHORIZED => None,
             session => {
                 let session = session?;
                 visit::check_form_token(&session, header(request.headers(), HeaderName::from_static("x-csrf-token")))?;
-                Some(session.books)
+                Some(session.tenant().clone())
             }
         },
     };
     let unknown = || Failure::new(StatusCode::UNAUTHORIZED, "send a valid token as `Authorization: Bearer TOKEN`");
-    request.extensions_mut().insert(books.ok_or_else(unknown)?);
+    request.extensions_mut().insert(Books::of(&app.store, &tenant.ok_or_else(unknown)?));
     Ok(next.run(request).await)
 }
 
-async fn books_of_bearer(app: &App, authorization: &str) -> Result<Option<Books>, EngineError> {
+async fn tenant_of_bearer(app: &App, authorization: &str) -> Result<Option<TenantId>, Failure> {
     let bearer = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
     match bearer.and_then(|(_, token)| Secret::parse(token)) {
-        Some(secret) => app.engine.books_of_token(&secret).await,
+        Some(secret) => Ok(tokens::tenant_of(&app.store, &secret).await?),
         None => Ok(None),
     }
 }
@@ -77,24 +78,23 @@ pub async fn receive(
     Extension(books): Extension<Books>,
     request: Request,
 ) -> Result<Response, ApiFailure> {
-    let (params, headers) = (Params::of_query(&request), request.headers().clone());
+    let (params, headers) = (Params::of_query(request.uri()), request.headers().clone());
     // Read before any refusal, since a client that is still sending does not hear the answer.
     let bytes = file_in(request).await?;
-    let id = Content::from_bytes(bytes.to_vec()).id(books.tenant());
-    let Some(accepted) = admit_file(&app, &books, &id, params.text("name"), params.text("note")).await? else {
-        return Ok(answer(&app, &headers, &id, true, None));
-    };
+    let (id, params) = (Content::from_bytes(bytes.to_vec()).id(books.tenant()), params?);
+    let sent = Sent::admit(&app, &books, &id, params.text("name"), params.text("note")).await?;
     match &app.host {
+        _ if !sent.is_wanted() => {}
         Host::Loopback { arrivals, .. } => {
-            books.accept_into_folder(&accepted, bytes.into()).await?;
+            originals::keep(&books, &id, bytes.into()).await?;
+            sent.enqueue().await?;
             arrivals.notify_one();
         }
         Host::Stack { bucket, .. } => {
-            bucket.put_incoming(incoming(&books, &accepted), bytes.into()).await?;
-            books.note_accepted(&accepted).await?;
+            bucket.put_incoming(incoming(&books, &sent.enqueue().await?), bytes.into()).await?
         }
     }
-    Ok(answer(&app, &headers, &id, false, None))
+    Ok(answer(&app, &headers, &id, sent.is_repeat(), None))
 }
 
 #[derive(Deserialize)]
@@ -121,24 +121,25 @@ pub async fn presign(
     hex::decode_to_slice(sha256, &mut hash)
         .map_err(|_| Failure::invalid("`sha256` must have 64 hexadecimal digits"))?;
     let id = document_id(&hash, books.tenant());
-    let Some(accepted) = admit_file(&app, &books, &id, name.as_deref(), note.as_deref()).await? else {
-        return Ok(answer(&app, &parts.headers, &id, true, None));
-    };
-    let ticket = bucket.upload_ticket(incoming(&books, &accepted), size, &hash).await?;
-    books.note_accepted(&accepted).await?;
-    Ok(answer(&app, &parts.headers, &id, false, Some(ticket)))
+    let sent = Sent::admit(&app, &books, &id, name.as_deref(), note.as_deref()).await?;
+    let mut ticket = None;
+    if sent.is_wanted() {
+        ticket = Some(bucket.upload_ticket(incoming(&books, &sent.enqueue().await?), size, &hash).await?);
+    }
+    Ok(answer(&app, &parts.headers, &id, sent.is_repeat(), ticket))
 }
 
 pub async fn status(Extension(books): Extension<Books>, Path(id): Path<String>) -> Result<Response, ApiFailure> {
     let id: DocumentId = id.parse().map_err(|_| Failure::not_found())?;
     // In this order, since a data folder forgets an upload once it is decided.
-    let accepted = books.accepted(&id).await?;
-    match (books.document(&id).await, accepted) {
-        (Err(EngineError::NotFound(_)), Some(Accepted { problem, .. })) => {
+    let accepted = uploads::get(&books, &id).await?;
+    match (documents::get(&books, &id).await?, accepted) {
+        (Some(record), _) => Ok(Json(Report::of(&record)).into_response()),
+        (None, Some(Accepted { problem, .. })) => {
             let pending = json!({ "id": id, "outcome": "pending", "problem": problem });
             Ok((StatusCode::ACCEPTED, Json(pending)).into_response())
         }
-        (record, _) => Ok(Json(Report::of(&record?)).into_response()),
+        (None, None) => Err(Failure::not_found().into()),
     }
 }
 
@@ -162,52 +163,6 @@ fn check_size(bytes: u64) -> Result<(), Failure> {
 
 fn too_large() -> Failure {
     Failure::new(StatusCode::PAYLOAD_TOO_LARGE, format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20))
-}
-
-/// `None` for a file that was decided before, which adds nothing to the backlog.
-async fn admit_file(
-    app: &App,
-    books: &Books,
-    id: &DocumentId,
-    name: Option<&str>,
-    note: Option<&str>,
-) -> Result<Option<Accepted>, Failure> {
-    let file_name = bounded("name", name, MAX_NAME_BYTES)?.unwrap_or_else(|| "upload".to_owned());
-    let note = bounded("note", note, MAX_NOTE_BYTES)?;
-    match books.document(id).await {
-        Ok(_) => return Ok(None),
-        Err(EngineError::NotFound(_)) => {}
-        Err(error) => return Err(error.into()),
-    }
-    let backlog = match &app.host {
-        Host::Loopback { .. } => books.all_accepted().await?.iter().filter(|one| one.problem.is_none()).count() as u64,
-        Host::Stack { queue, .. } => queue.backlog().await?,
-    };
-    if backlog > app.max_backlog {
-        return Err(Failure::new(
-            StatusCode::TOO_MANY_REQUESTS,
-            "too many documents wait to be read: send it again later",
-        ));
-    }
-    Ok(Some(Accepted { id: id.clone(), at: books.now(), file_name, note, problem: None }))
-}
-
-fn bounded(field: &str, text: Option<&str>, max_bytes: usize) -> Result<Option<String>, Failure> {
-    match text.map(str::trim).filter(|text| !text.is_empty()) {
-        Some(text) if text.len() > max_bytes => {
-            Err(Failure::invalid(format!("the {field} is longer than {max_bytes} bytes")))
-        }
-        text => Ok(text.map(str::to_owned)),
-    }
-}
-
-fn incoming<'a>(books: &'a Books, accepted: &'a Accepted) -> Incoming<'a> {
-    Incoming {
-        tenant: books.tenant(),
-        id: &accepted.id,
-        file_name: &accepted.file_name,
-        note: accepted.note.as_deref(),
-    }
 }
 
 fn answer(app: &App, headers: &HeaderMap, id: &DocumentId, repeat: bool, upload: Option<Ticket>) -> Response {

@@ -16,8 +16,9 @@ const STYLE: &str = concat!(
 );
 
 /// Name, media type and content.
-const ASSETS: [(&str, &str, &str); 4] = [
+const ASSETS: [(&str, &str, &str); 5] = [
     ("style.css", "text/css; charset=utf-8", STYLE),
+    ("once.js", "text/javascript; charset=utf-8", include_str!("../assets/once.js")),
     ("review.js", "text/javascript; charset=utf-8", include_str!("../assets/review.js")),
     ("upload.js", "text/javascript; charset=utf-8", include_str!("../assets/upload.js")),
     ("icon.svg", "image/svg+xml", include_str!("../assets/icon.svg")),

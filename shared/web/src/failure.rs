@@ -2,6 +2,7 @@
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use countersign_access::AccessError;
 use countersign_engine::EngineError;
 use countersign_store::StoreError;
 use maud::html;
@@ -47,7 +48,11 @@ impl From<EngineError> for Failure {
             EngineError::AlreadySettled { .. } | EngineError::Stale | EngineError::Store(StoreError::Changed) => {
                 Self::new(StatusCode::CONFLICT, error)
             }
-            EngineError::NotBookable(_) | EngineError::Refused(_) | EngineError::NoPolicy(_) => Self::invalid(error),
+            EngineError::NotBookable(_)
+            | EngineError::Impossible(_)
+            | EngineError::Unseen { .. }
+            | EngineError::Refused(_)
+            | EngineError::NoPolicy(_) => Self::invalid(error),
             _ => Self::internal(error),
         }
     }
@@ -56,6 +61,15 @@ impl From<EngineError> for Failure {
 impl From<StoreError> for Failure {
     fn from(error: StoreError) -> Self {
         EngineError::from(error).into()
+    }
+}
+
+impl From<AccessError> for Failure {
+    fn from(error: AccessError) -> Self {
+        match error {
+            AccessError::Store(error) => error.into(),
+            other => Self::internal(other),
+        }
     }
 }
 

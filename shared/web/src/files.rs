@@ -5,10 +5,13 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{IntoResponse, Redirect, Response};
+use countersign_aws::presigned::DOWNLOAD_TYPE;
+use countersign_books::{evidence, originals};
+use countersign_engine::queries::present::present;
+use countersign_rules::corrections::Corrections;
 use countersign_store::FileHash;
-use countersign_store::presigned::DOWNLOAD_TYPE;
 
-use crate::App;
+use crate::app::App;
 use crate::failure::Failure;
 use crate::view::format;
 use crate::visit::Visit;
@@ -26,10 +29,10 @@ pub async fn page(
 ) -> Result<Response, Failure> {
     let record = visit.document(&id).await?;
     let index = number.parse::<u32>().ok().and_then(|number| number.checked_sub(1)).ok_or_else(Failure::not_found)?;
-    let pages = visit.books().evidence(&record.evidence).await?.witness.pages;
+    let pages = evidence::get(&visit.books, &record.evidence).await?.witness.pages;
     let turns = pages.get(index as usize).ok_or_else(Failure::not_found)?.quarter_turns;
     let slot = app.renderings.acquire_owned().await.map_err(Failure::internal)?;
-    let original = visit.books().original(&record.id).await?;
+    let original = originals::get(&visit.books, &record.id).await?;
     let rendered = tokio::task::spawn_blocking(move || {
         let _slot = slot;
         countersign_pages::render_jpeg(&original, index, turns, PICTURE_SIDE_PIXELS)
@@ -43,13 +46,13 @@ pub async fn original(
     Extension(visit): Extension<Visit>,
     Path(id): Path<String>,
 ) -> Result<Response, Failure> {
-    let (books, record) = (visit.books(), visit.document(&id).await?);
+    let (books, record) = (&visit.books, visit.document(&id).await?);
     let disposition = disposition(format::file_name(&record.arrival.file_name));
     Ok(match app.host.bucket() {
         Some(bucket) => {
-            Redirect::to(&bucket.download_url(&books.original_name(&record.id), &disposition).await?).into_response()
+            Redirect::to(&bucket.download_url(&originals::name(books, &record.id), &disposition).await?).into_response()
         }
-        None => attachment(disposition, books.original(&record.id).await?),
+        None => attachment(disposition, originals::get(books, &record.id).await?),
     })
 }
 
@@ -58,10 +61,10 @@ pub async fn dispute(
     Extension(visit): Extension<Visit>,
     Path((id, name)): Path<(String, String)>,
 ) -> Result<Response, Failure> {
-    let record = visit.document(&id).await?;
-    let files = visit.books().dispute(&record.id).await?.files()?;
+    let present = present(&visit.books, visit.document(&id).await?, &Corrections::default()).await?;
+    let files = present.dispute()?.files()?;
     let file = files.into_iter().find(|file| file.name == name).ok_or_else(Failure::not_found)?;
-    download(&app, &visit, &format!("{}-{name}", record.id.short()), file.bytes).await
+    download(&app, &visit, &format!("{}-{name}", present.record.id.short()), file.bytes).await
 }
 
 /// A file that we made. Where it is too large for the function's answer, it goes by way of the bucket.
@@ -69,8 +72,8 @@ pub async fn download(app: &App, visit: &Visit, name: &str, bytes: Vec<u8>) -> R
     let Some(bucket) = app.host.bucket().filter(|_| bytes.len() > MAX_DIRECT_BYTES) else {
         return Ok(attachment(disposition(name), bytes));
     };
-    let key = format!("downloads/{}/{}", visit.books().tenant(), FileHash::of(&bytes));
-    app.engine.store().files().put(&key, bytes).await?;
+    let key = format!("downloads/{}/{}", visit.books.tenant(), FileHash::of(&bytes));
+    app.store.files().put(&key, bytes).await?;
     Ok(Redirect::to(&bucket.download_url(&key, &disposition(name)).await?).into_response())
 }
 

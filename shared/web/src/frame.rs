@@ -7,9 +7,11 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use crate::view::{Page, layout};
+use crate::app::App;
+use crate::host::Host;
+use crate::layout;
+use crate::view::Page;
 use crate::visit::Visit;
-use crate::{App, Host};
 
 const FIXED_HEADERS: [(&str, &str); 4] = [
     ("x-content-type-options", "nosniff"),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use axum::http::HeaderMap;
 use axum::http::header::HOST;
-use countersign_store::presigned::Bucket;
-use countersign_store::queue::Queue;
+use countersign_aws::presigned::Bucket;
+use countersign_aws::queue::Queue;
 use tokio::sync::Notify;
 
 #[derive(Clone)]

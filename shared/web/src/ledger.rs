@@ -2,8 +2,8 @@
 
 use axum::Extension;
 use axum::http::StatusCode;
-use countersign_engine::ledger::LedgerEntry;
-use countersign_engine::search::{Found, Search};
+use countersign_engine::queries::search::{self, Found, Search};
+use countersign_rules::ledger::LedgerEntry;
 use maud::{Markup, html};
 
 use crate::failure::Failure;
@@ -14,7 +14,7 @@ use crate::visit::Visit;
 const ROWS_PER_PAGE: usize = 50;
 
 pub async fn show(Extension(visit): Extension<Visit>) -> Result<(StatusCode, Page), Failure> {
-    let (status, results) = match search(&visit).await {
+    let (status, results) = match find(&visit).await {
         Ok(found) => (StatusCode::OK, results(&visit, &found)),
         Err(failure) if failure.is_refusal() => (failure.status, problem(&failure.message)),
         Err(failure) => return Err(failure),
@@ -38,11 +38,11 @@ pub async fn show(Extension(visit): Extension<Visit>) -> Result<(StatusCode, Pag
     Ok((status, Page::new("Ledger", Section::Ledger, body)))
 }
 
-async fn search(visit: &Visit) -> Result<Found, Failure> {
+async fn find(visit: &Visit) -> Result<Found, Failure> {
     let params = &visit.params;
     let (words, before) = (params.get("q").unwrap_or_default(), params.get("before"));
     let search = Search { words, first: params.date("from")?, last: params.date("to")?, before };
-    Ok(visit.books().search(&search, ROWS_PER_PAGE).await?)
+    Ok(search::search(&visit.books, &search, ROWS_PER_PAGE).await?)
 }
 
 fn results(visit: &Visit, found: &Found) -> Markup {

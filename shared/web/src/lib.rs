@@ -3,48 +3,39 @@
 //! Pages are rendered on the server and load nothing from other hosts. Every link is relative, so
 //! the router also works under a path prefix.
 
+mod accept;
 mod api;
+mod app;
 mod assets;
 mod document;
 mod failure;
 mod files;
 mod frame;
 mod host;
+mod layout;
 mod ledger;
 mod month_end;
 mod overview;
 mod params;
 mod queue;
+mod receipt;
 mod sign_in;
 mod upload;
 mod view;
 mod visit;
 
-use std::sync::Arc;
-
 use axum::Router;
+use axum::extract::DefaultBodyLimit;
 use axum::middleware::from_fn_with_state;
 use axum::response::Redirect;
 use axum::routing::{get, post};
-use countersign_engine::Engine;
-use tokio::sync::Semaphore;
+use countersign_store::Store;
 
+use app::App;
 pub use host::Host;
 
-/// Each can hold a decoded photo.
-const MAX_RENDERINGS: usize = 2;
-
-#[derive(Clone)]
-struct App {
-    engine: Engine,
-    host: Host,
-    /// Uploads are turned away while more documents than this wait for a reader.
-    max_backlog: u64,
-    renderings: Arc<Semaphore>,
-}
-
-pub fn router(engine: Engine, host: Host, max_backlog: u64) -> Router {
-    let app = App { engine, host, max_backlog, renderings: Arc::new(Semaphore::new(MAX_RENDERINGS)) };
+pub fn router(store: Store, host: Host, max_backlog: u64) -> Router {
+    let app = App::new(store, host, max_backlog);
     let for_reviewers = Router::new()
         .route("/", get(async || Redirect::to("/queue")))
         .route("/queue", get(queue::tasks))
@@ -75,5 +66,6 @@ pub fn router(engine: Engine, host: Host, max_backlog: u64) -> Router {
         .merge(for_programs)
         .merge(for_reviewers)
         .layer(from_fn_with_state(app.clone(), frame::around))
+        .layer(DefaultBodyLimit::max(params::MAX_FORM_BYTES))
         .with_state(app)
 }

@@ -6,22 +6,33 @@ use axum::Extension;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
-use countersign_engine::exports::{Batch, Format, Selection};
-use countersign_engine::tasks::Task;
+use countersign_books::batches::{self, Batch};
+use countersign_books::policy::{self, PolicyEvent};
+use countersign_books::tasks::{self, Task};
+use countersign_engine::commands::act::Act;
+use countersign_engine::commands::export::{self, Selection};
+use countersign_engine::commands::policy::close_through;
+use countersign_engine::jobs::recheck::{awaits, recheck_task};
+use countersign_engine::lookup;
+use countersign_formats::export::Format;
 use countersign_rules::decide::Outcome;
 use futures::TryStreamExt;
 use jiff::civil::Date;
 use maud::{Markup, html};
 
+use crate::app::App;
 use crate::failure::Failure;
+use crate::files;
 use crate::params::link;
-use crate::view::{Icon, Page, Section, format, heading, problem, success};
+use crate::view::{Icon, Page, Section, format, heading, problem, success, timeline};
 use crate::visit::Visit;
-use crate::{App, files};
 
 /// Well inside the function's time-out.
 const RECHECK_TIME: Duration = Duration::from_secs(20);
 const MAX_BATCHES_SHOWN: usize = 24;
+const MAX_EVENTS_SHOWN: usize = 100;
+/// A change of more settings than this is folded.
+const MAX_SETTINGS_UNFOLDED: usize = 4;
 
 struct Download {
     name: &'static str,
@@ -72,17 +83,17 @@ pub async fn export(State(app): State<App>, Extension(visit): Extension<Visit>) 
             (Selection::Days { first, last }, format!("ledger{}", days.into_iter().flatten().collect::<String>()))
         }
     };
-    let files = visit.books().export(selection).await?.files(wanted.format);
+    let files = export::export(&visit.books, selection).await?.files(wanted.format);
     let file = files.into_iter().nth(wanted.file).ok_or_else(Failure::not_found)?;
     let name = format!("{stem}-{}.{}", wanted.name, wanted.extension).replace("-csv.", ".");
     files::download(&app, &visit, &name, file.content.into_bytes()).await
 }
 
 async fn recheck(visit: &Visit) -> Result<Markup, Failure> {
-    let (books, started) = (visit.books(), Instant::now());
-    let (mut booked, mut tasks) = (0, books.tasks(visit.params.text("after")));
+    let (books, started) = (&visit.books, Instant::now());
+    let (mut booked, mut tasks) = (0, tasks::all(books, visit.params.text("after")));
     while let Some(task) = tasks.try_next().await? {
-        let changed = books.recheck_task(&task, None).await?;
+        let changed = recheck_task(books, &task, None).await?;
         booked += usize::from(changed.is_some_and(|record| record.outcome == Outcome::Booked));
         if started.elapsed() > RECHECK_TIME {
             let go_on =
@@ -97,15 +108,15 @@ async fn recheck(visit: &Visit) -> Result<Markup, Failure> {
 
 async fn close(visit: &Visit) -> Result<Markup, Failure> {
     let through = visit.params.date("through")?.ok_or_else(|| Failure::invalid("give the last day to close"))?;
-    if through >= visit.today() {
+    if through >= visit.books.today() {
         return Err(Failure::invalid("only days that have ended can be closed"));
     }
-    visit.books().close_through(through, false).await?;
+    close_through(&visit.books, through, false, &Act::by(&visit.session.reviewer.name)).await?;
     Ok(success(html! { "The books are closed through " (format::day(through)) "." }))
 }
 
 async fn new_batch(visit: &Visit) -> Result<Markup, Failure> {
-    let export = visit.books().export(Selection::SinceLast).await?;
+    let export = export::export(&visit.books, Selection::SinceLast).await?;
     let entries = format::count(export.entries.len(), "entry", "entries");
     Ok(success(match export.batch {
         Some(number) => html! { "Batch " (number) " has " (entries) ". Download it below." },
@@ -114,8 +125,8 @@ async fn new_batch(visit: &Visit) -> Result<Markup, Failure> {
 }
 
 async fn page(visit: &Visit, result: Markup) -> Result<Page, Failure> {
-    let closed = visit.books().policy().await?.closed_through;
-    let last_month = visit.today().first_of_month().yesterday().map_err(Failure::internal)?;
+    let closed = lookup::policy(&visit.books).await?.closed_through;
+    let last_month = visit.books.today().first_of_month().yesterday().map_err(Failure::internal)?;
     let state =
         closed.map_or("No month is closed yet.".to_owned(), |day| format!("Closed through {}.", format::day(day)));
     let body = html! {
@@ -125,9 +136,10 @@ async fn page(visit: &Visit, result: Markup) -> Result<Page, Failure> {
             ol.steps {
                 (step("Settle what waits", waiting(visit, last_month).await?))
                 (step("Close the month", closing(visit, closed.max(Some(last_month)))))
-                (step("Hand it to the accountant", batches(visit, &visit.books().batches().await?)))
+                (step("Hand it to the accountant", batches(visit, &batches::all(&visit.books).await?)))
             }
             (any_days(last_month))
+            (history(&policy::history(&visit.books).await?))
         }
     };
     Ok(Page::new("Month end", Section::MonthEnd, body))
@@ -146,9 +158,9 @@ fn form(visit: &Visit, action: &str, content: Markup) -> Markup {
 }
 
 async fn waiting(visit: &Visit, last_month: Date) -> Result<Markup, Failure> {
-    let tasks: Vec<Task> = visit.books().tasks(None).try_collect().await?;
+    let tasks: Vec<Task> = tasks::all(&visit.books, None).try_collect().await?;
     let late = tasks.iter().filter(|task| task.date.is_some_and(|date| date <= last_month)).count();
-    let on_facts = tasks.iter().filter(|task| !task.awaits().is_empty()).count();
+    let on_facts = tasks.iter().filter(|task| !awaits(task).is_empty()).count();
     Ok(html! {
         @if tasks.is_empty() {
             p.muted { "No task is open." }
@@ -209,6 +221,29 @@ fn any_days(last_month: Date) -> Markup {
                     select name="format" { @for download in &DOWNLOADS { option value=(download.name) { (download.label) } } }
                 }
                 button.button { (Icon::Download) "Download" }
+            }
+        }
+    }
+}
+
+fn history(events: &[PolicyEvent]) -> Markup {
+    let step = |event: &PolicyEvent| {
+        let settings = html! { @for setting in &event.changes { p.change { (setting) } } };
+        let details = html! {
+            @if event.changes.len() > MAX_SETTINGS_UNFOLDED {
+                details.more { summary { (event.changes.len()) " settings" } (settings) }
+            } @else {
+                (settings)
+            }
+        };
+        (event.to_string(), details, event.at)
+    };
+    html! {
+        @if !events.is_empty() {
+            section.card.padded {
+                h2 { "Closings and changes of the policy" }
+                (timeline(events.iter().rev().take(MAX_EVENTS_SHOWN).map(step)))
+                @if events.len() > MAX_EVENTS_SHOWN { p.hint { "These are the last " (MAX_EVENTS_SHOWN) " of " (events.len()) "." } }
             }
         }
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use axum::Extension;
 use countersign_core::money::{Money, round};
-use countersign_engine::overview::{Month, Overview, SpotChecks};
+use countersign_engine::queries::overview::{Month, Overview, SpotChecks, overview};
 use jiff::ToSpan;
 use jiff::civil::Date;
 use maud::{Markup, html};
@@ -18,9 +18,9 @@ use crate::visit::Visit;
 const MAX_BARS: usize = 8;
 
 pub async fn show(Extension(visit): Extension<Visit>) -> Result<Page, Failure> {
-    let today = visit.today();
+    let today = visit.books.today();
     let until = visit.params.date("until")?.unwrap_or(today).min(today);
-    let overview = visit.books().overview(until).await?;
+    let overview = overview(&visit.books, until).await?;
     let first = overview.months.keys().next().copied().unwrap_or(until);
     let period = format!("{} to {}", first.strftime("%B %Y"), until.strftime("%B %Y"));
     let years = html! {

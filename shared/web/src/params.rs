@@ -3,33 +3,37 @@
 use std::collections::HashMap;
 use std::str::FromStr;
 
-use axum::extract::Request;
-use axum::http::StatusCode;
+use axum::extract::{Form, FromRequest, Query, Request};
+use axum::http::{StatusCode, Uri};
 use jiff::civil::Date;
+use serde::Deserialize;
 
 use crate::failure::Failure;
 
-const MAX_FORM_BYTES: usize = 32 * 1024;
+pub const MAX_FORM_BYTES: usize = 32 * 1024;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Deserialize)]
+#[serde(transparent)]
 pub struct Params(HashMap<String, String>);
 
-impl Params {
-    pub fn of_query(request: &Request) -> Self {
-        Self::parse(request.uri().query().unwrap_or_default().as_bytes())
-    }
+/// The form of a POST, and the query of any other request.
+impl<S: Send + Sync> FromRequest<S> for Params {
+    type Rejection = Failure;
 
-    /// The form of a POST, which this takes out of the request, and the query of any other.
-    pub async fn take(request: &mut Request) -> Result<Self, Failure> {
+    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
         if request.method().is_safe() {
-            return Ok(Self::of_query(request));
+            return Self::of_query(request.uri());
         }
-        let form = axum::body::to_bytes(std::mem::take(request.body_mut()), MAX_FORM_BYTES).await;
-        Ok(Self::parse(&form.map_err(|_| Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "the form is too long"))?))
+        Form::from_request(request, state).await.map(|Form(params)| params).map_err(|refused| match refused.status() {
+            status @ StatusCode::PAYLOAD_TOO_LARGE => Failure::new(status, "the form is too long"),
+            status => Failure::new(status, "this address takes only a form"),
+        })
     }
+}
 
-    fn parse(encoded: &[u8]) -> Self {
-        Self(form_urlencoded::parse(encoded).into_owned().collect())
+impl Params {
+    pub fn of_query(uri: &Uri) -> Result<Self, Failure> {
+        Query::try_from_uri(uri).map(|Query(params)| params).map_err(Failure::invalid)
     }
 
     /// Trimmed. `None` for a field that was not sent.
@@ -40,6 +44,10 @@ impl Params {
     /// `None` also for an empty field.
     pub fn text(&self, name: &str) -> Option<&str> {
         self.sent(name).filter(|value| !value.is_empty())
+    }
+
+    pub fn is_ticked(&self, checkbox: &str) -> bool {
+        self.text(checkbox).is_some()
     }
 
     /// For what our own links carry, where a damaged value is as good as none.

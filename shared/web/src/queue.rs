@@ -4,15 +4,17 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use axum::Extension;
+use countersign_books::tasks::{self, Task};
+use countersign_books::{documents, spot_checks};
 use countersign_core::reason::Code;
-use countersign_engine::tasks::Task;
+use countersign_engine::lookup;
 use countersign_rules::decide::Outcome;
 use futures::TryStreamExt;
 use maud::{Markup, html};
 
-use crate::document;
 use crate::failure::Failure;
 use crate::params::link;
+use crate::receipt;
 use crate::view::{Icon, Page, Section, empty_state, format, heading, pager, reason_tone};
 use crate::visit::Visit;
 
@@ -28,7 +30,7 @@ pub fn passes(task: &Task, filter: Option<&str>) -> bool {
 
 pub async fn tasks(Extension(visit): Extension<Visit>) -> Result<Page, Failure> {
     let (filter, after) = (visit.params.text("filter"), visit.params.text("after"));
-    let (mut counts, mut rows, mut tasks) = (Counts::default(), Vec::new(), visit.books().tasks(None));
+    let (mut counts, mut rows, mut tasks) = (Counts::default(), Vec::new(), tasks::all(&visit.books, None));
     while let Some(task) = tasks.try_next().await? {
         counts.add(&task);
         if rows.len() <= ROWS_PER_PAGE && passes(&task, filter) && after.is_none_or(|after| *task.key() > *after) {
@@ -55,12 +57,12 @@ pub async fn tasks(Extension(visit): Extension<Visit>) -> Result<Page, Failure> 
 }
 
 pub async fn spot_checks(Extension(visit): Extension<Visit>) -> Result<Page, Failure> {
-    let (checks, after) = (visit.books().spot_checks().await?, visit.params.text("after"));
+    let (checks, after) = (spot_checks::all(&visit.books).await?, visit.params.text("after"));
     let seen = checks.iter().position(|check| after.is_some_and(|key| key.ends_with(check.id.as_str())));
     let open = checks.iter().skip(seen.map_or(0, |seen| seen + 1)).filter(|check| check.verdict.is_none());
     let mut rows = Vec::new();
     for check in open.take(ROWS_PER_PAGE + 1).collect::<Vec<_>>() {
-        rows.push(Task::of(&visit.books().document(&check.id).await?));
+        rows.push(Task::of(&lookup::document(&visit.books, &check.id).await?));
     }
     let start = rows.first().map(|task| format!("documents/{}", task.id));
     let list = if rows.is_empty() {
@@ -81,7 +83,7 @@ pub async fn spot_checks(Extension(visit): Extension<Visit>) -> Result<Page, Fai
 
 pub async fn rejected(Extension(visit): Extension<Visit>) -> Result<Page, Failure> {
     let after = visit.params.text("after");
-    let (mut rows, mut documents) = (Vec::new(), visit.books().documents());
+    let (mut rows, mut documents) = (Vec::new(), documents::all(&visit.books));
     while let Some(record) = documents.try_next().await? {
         let row = Task { escalated: false, ..Task::of(&record) };
         if record.outcome == Outcome::Rejected && after.is_none_or(|after| *row.key() < *after) {
@@ -98,14 +100,14 @@ pub async fn rejected(Extension(visit): Extension<Visit>) -> Result<Page, Failur
 }
 
 async fn page(visit: &Visit, tab: &str, subtitle: &str, start: Option<String>, list: Markup) -> Result<Page, Failure> {
-    let open_checks = visit.books().spot_checks().await?.iter().filter(|check| check.verdict.is_none()).count();
+    let open_checks = spot_checks::all(&visit.books).await?.iter().filter(|check| check.verdict.is_none()).count();
     let tabs = [("queue", "Tasks", 0), ("spot-checks", "Spot checks", open_checks), ("rejected", "Rejected", 0)];
     let start = html! {
         @if let Some(href) = start { a.button.primary href=(href) data-key="n" { "Start reviewing" kbd { "N" } } }
     };
     let body = html! {
         main.page {
-            (document::receipt(visit).await?)
+            (receipt::banner(visit).await?)
             (heading("Review", subtitle, start))
             nav.tabs aria-label="Lists" {
                 @for (href, name, count) in tabs {
@@ -122,7 +124,7 @@ async fn page(visit: &Visit, tab: &str, subtitle: &str, start: Option<String>, l
 
 /// A row beyond the page says that there is another page.
 fn table(visit: &Visit, path: &str, mut rows: Vec<Task>, reasons_heading: &str) -> Markup {
-    let (filter, now, has_more) = (visit.params.text("filter"), visit.books().now(), rows.len() > ROWS_PER_PAGE);
+    let (filter, now, has_more) = (visit.params.text("filter"), visit.books.now(), rows.len() > ROWS_PER_PAGE);
     rows.truncate(ROWS_PER_PAGE);
     let page = |after: Option<&str>| link(path, &[("filter", filter), ("after", after)]);
     let first = visit.params.text("after").map(|_| ("First page", page(None)));

@@ -1,25 +1,25 @@
 //! Opening a link only shows a button, so a mail scanner that follows it uses nothing up.
 
 use axum::Extension;
-use axum::extract::{Request, State};
-use axum::http::StatusCode;
+use axum::extract::State;
 use axum::http::header::SET_COOKIE;
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
-use countersign_engine::reviewers::SESSION_DAYS;
-use countersign_engine::secret::Secret;
+use countersign_access::{SESSION_DAYS, Secret, sessions};
 use maud::html;
 
+use crate::app::App;
 use crate::failure::Failure;
+use crate::host::Host;
 use crate::params::Params;
 use crate::view::{Icon, Page, Section, empty_state};
 use crate::visit::{self, Visit};
-use crate::{App, Host};
 
-pub async fn offer(State(app): State<App>, request: Request) -> Result<Response, Failure> {
-    let (link, headers) = (link(&Params::of_query(&request))?, request.into_parts().0.headers);
-    let Some(reviewer) = app.engine.invited(&link).await? else {
+pub async fn offer(State(app): State<App>, headers: HeaderMap, params: Params) -> Result<Response, Failure> {
+    let link = link(&params)?;
+    let Some(reviewer) = sessions::invited(&app.store, &link).await? else {
         // People keep the link as their bookmark.
         let signed_in = visit::session(&app, &headers).await.ok().filter(|session| session.secret.has_holder_of(&link));
         return signed_in.map(|_| Redirect::to("/queue").into_response()).ok_or_else(spent);
@@ -36,14 +36,13 @@ pub async fn offer(State(app): State<App>, request: Request) -> Result<Response,
     Ok(Page::new("Sign in", Section::None, body).into_response())
 }
 
-pub async fn accept(State(app): State<App>, mut request: Request) -> Result<Response, Failure> {
-    let link = link(&Params::take(&mut request).await?)?;
-    let session = app.engine.sign_in(&link).await?.ok_or_else(spent)?;
+pub async fn accept(State(app): State<App>, params: Params) -> Result<Response, Failure> {
+    let session = sessions::sign_in(&app.store, &link(&params)?).await?.ok_or_else(spent)?;
     Ok(([(SET_COOKIE, cookie(&app.host, session.to_string(), SESSION_DAYS))], Redirect::to("/queue")).into_response())
 }
 
 pub async fn sign_out(State(app): State<App>, Extension(visit): Extension<Visit>) -> Result<Response, Failure> {
-    visit.session.sign_out().await?;
+    sessions::sign_out(&app.store, &visit.session).await?;
     Ok(([(SET_COOKIE, cookie(&app.host, String::new(), 0))], Redirect::to("/queue")).into_response())
 }
 

@@ -5,10 +5,11 @@ use axum::extract::State;
 use countersign_pages::limits::MAX_FILE_BYTES;
 use maud::html;
 
-use crate::api::MAX_NOTE_BYTES;
+use crate::accept::MAX_NOTE_BYTES;
+use crate::app::App;
+use crate::assets;
 use crate::view::{Icon, Page, Section, heading, problem};
 use crate::visit::Visit;
-use crate::{App, assets};
 
 pub async fn show(State(app): State<App>, Extension(visit): Extension<Visit>) -> Page {
     let body = html! {

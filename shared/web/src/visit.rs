@@ -1,21 +1,21 @@
 //! The gate before every page, file and action: a session, and for a POST that session's form token.
 
-use axum::extract::{Request, State};
+use axum::body::Body;
+use axum::extract::{FromRequest, Request, State};
 use axum::http::header::COOKIE;
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
 use cookie::Cookie;
-use countersign_engine::Books;
-use countersign_engine::document::DocumentRecord;
-use countersign_engine::reviewers::Session;
-use countersign_engine::secret::Secret;
+use countersign_access::Secret;
+use countersign_access::sessions::{self, Session};
+use countersign_books::Books;
+use countersign_books::documents::DocumentRecord;
+use countersign_engine::lookup;
 use countersign_store::FileHash;
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
 use maud::{Markup, html};
 
-use crate::App;
+use crate::app::App;
 use crate::failure::Failure;
 use crate::params::Params;
 
@@ -23,36 +23,40 @@ use crate::params::Params;
 #[derive(Clone)]
 pub struct Visit {
     pub session: Session,
+    pub books: Books,
     pub params: Params,
 }
 
 impl Visit {
-    pub fn books(&self) -> &Books {
-        &self.session.books
-    }
-
-    pub fn today(&self) -> Date {
-        self.books().now().to_zoned_datetime(TimeZone::system()).date()
-    }
-
     /// Another tenant's id is not in these books, so it is not found.
     pub async fn document(&self, id: &str) -> Result<DocumentRecord, Failure> {
-        Ok(self.books().document(&id.parse().map_err(|_| Failure::not_found())?).await?)
+        Ok(lookup::document(&self.books, &id.parse().map_err(|_| Failure::not_found())?).await?)
     }
 
     /// Goes into every form that posts.
     pub fn form_token(&self) -> Markup {
         html! { input type="hidden" name="csrf" value=(self.session.secret.form_token()); }
     }
+
+    /// What every form about a document carries: who sends it, and which state they saw.
+    pub fn form_about(&self, record: &DocumentRecord) -> Markup {
+        html! {
+            (self.form_token())
+            input type="hidden" name="seen" value=(record.revision);
+            @if let Some(filter) = self.params.text("filter") { input type="hidden" name="filter" value=(filter); }
+        }
+    }
 }
 
-pub async fn admit(State(app): State<App>, mut request: Request, next: Next) -> Result<Response, Failure> {
+pub async fn admit(State(app): State<App>, request: Request, next: Next) -> Result<Response, Failure> {
     let session = session(&app, request.headers()).await?;
-    let params = Params::take(&mut request).await?;
-    if !request.method().is_safe() {
+    let (parts, body) = request.into_parts();
+    let params = Params::from_request(Request::from_parts(parts.clone(), body), &app).await?;
+    if !parts.method.is_safe() {
         check_form_token(&session, params.text("csrf"))?;
     }
-    let visit = Visit { session, params };
+    let visit = Visit { books: Books::of(&app.store, session.tenant()), session, params };
+    let mut request = Request::from_parts(parts, Body::empty());
     request.extensions_mut().insert(visit.clone());
     let mut response = next.run(request).await;
     response.extensions_mut().insert(visit);
@@ -64,7 +68,7 @@ pub async fn session(app: &App, headers: &HeaderMap) -> Result<Session, Failure>
     let lines = headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
     let cookie = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == name);
     let session = match cookie.and_then(|cookie| Secret::parse(cookie.value())) {
-        Some(secret) => app.engine.session(secret).await?,
+        Some(secret) => sessions::find(&app.store, secret).await?,
         None => None,
     };
     let message = "you are not signed in. Ask whoever runs Countersign for a new sign-in link";

@@ -1,9 +1,10 @@
 //! Who gets nothing, and what a page may do.
 
+use countersign_access::{reviewers, tokens};
 use countersign_core::ids::DocumentId;
 use countersign_rules::decide::Outcome;
+use countersign_testing::invoice::Invoice;
 
-use crate::invoice::Invoice;
 use crate::site::{Browser, Site, ingest, tenant};
 
 const PAGES: [&str; 7] = ["/queue", "/spot-checks", "/rejected", "/ledger", "/overview", "/month-end", "/upload"];
@@ -36,8 +37,8 @@ async fn no_session_gets_nothing() {
     let (cookie, csrf) = (&form.browser.headers["cookie"], &form.fields["csrf"]);
     assert_gets_nothing(&site, &site.stranger(), &id, csrf).await;
 
-    let link = site.books.add_reviewer("Auditor", false).await.unwrap().1;
-    let token = site.books.add_token("Auditor").await.unwrap();
+    let link = site.link("Auditor").await;
+    let token = tokens::add(site.store(), site.books.tenant(), "Auditor").await.unwrap();
     let guessed = format!("{}{}", &cookie[..cookie.len() - 8], "0".repeat(8));
     for other in
         [guessed, format!("countersign-8417={link}"), format!("countersign-8417={token}"), "countersign-8417=..".into()]
@@ -49,7 +50,7 @@ async fn no_session_gets_nothing() {
 #[tokio::test]
 async fn a_used_link_gets_nothing_and_a_scanner_does_not_use_it() {
     let site = Site::new().await;
-    let link = site.books.add_reviewer("Auditor", false).await.unwrap().1.to_string();
+    let link = site.link("Auditor").await;
     let (stranger, path, form) = (site.stranger(), format!("/sign-in?link={link}"), [("link", link.as_str())]);
     for _ in 0..2 {
         assert!(!stranger.get(&path).await.is(200, "Welcome, Auditor").headers.contains_key("set-cookie"));
@@ -69,8 +70,8 @@ async fn a_used_link_gets_nothing_and_a_scanner_does_not_use_it() {
 async fn links_and_sessions_end() {
     let site = Site::new().await;
     let auditor = site.reviewer("Auditor").await;
-    let replaced = site.books.add_reviewer("Buyer", false).await.unwrap().1.to_string();
-    let link = site.books.add_reviewer("buyer", false).await.unwrap().1.to_string();
+    let replaced = site.link("Buyer").await;
+    let link = site.link("buyer").await;
     site.stranger().post("/sign-in", &[("link", &replaced)]).await.is(401, "used up");
 
     site.wait_days(8);
@@ -85,12 +86,12 @@ async fn a_revoked_reviewer_gets_nothing_also_after_being_added_again() {
     let site = Site::new().await;
     let id = site.task(0).await;
     let form = site.sign_in(&site.books, "Auditor", true).await.document(&id).await;
-    let unused = site.books.add_reviewer("Auditor", false).await.unwrap().1.to_string();
-    site.books.revoke_reviewer("auditor").await.unwrap();
+    let unused = site.link("Auditor").await;
+    reviewers::revoke(site.store(), site.books.tenant(), "auditor").await.unwrap();
 
     assert_gets_nothing(&site, &form.browser, &id, &form.fields["csrf"]).await;
     site.stranger().post("/sign-in", &[("link", &unused)]).await.is(401, "used up");
-    assert!(!site.books.add_reviewer("Auditor", false).await.unwrap().0.senior);
+    assert!(!reviewers::add(site.store(), site.books.tenant(), "Auditor", false).await.unwrap().0.senior);
     assert_gets_nothing(&site, &form.browser, &id, &form.fields["csrf"]).await;
 }
 
@@ -109,7 +110,7 @@ async fn another_tenants_id_gets_nothing() {
     let site = Site::new().await;
     let id = site.task(0).await;
     site.ingest(Invoice::new("B-1", "10").xml()).await;
-    let rival = tenant(&site.engine, "rival").await;
+    let rival = tenant(site.store(), "rival").await;
     let outsider = site.sign_in(&rival, "Auditor", true).await;
     let csrf = outsider.open("/queue").await.fields["csrf"].clone();
 
@@ -181,8 +182,8 @@ async fn loopback_answers_only_to_its_own_names() {
 async fn only_hashes_of_secrets_are_stored() {
     let site = Site::new().await;
     let cookie = site.reviewer("Auditor Two").await.headers["cookie"].clone();
-    let link = site.books.add_reviewer("Buyer", false).await.unwrap().1.to_string();
-    let token = site.books.add_token("robot").await.unwrap().to_string();
+    let link = site.link("Buyer").await;
+    let token = tokens::add(site.store(), site.books.tenant(), "robot").await.unwrap().to_string();
 
     let files =
         std::fs::read_dir(site.folder.path()).unwrap().filter_map(|file| std::fs::read(file.unwrap().path()).ok());
@@ -237,4 +238,13 @@ async fn pages_have_a_strict_policy_and_only_relative_links() {
         assert!(links.len() > 8 && links.iter().all(|link| !link.starts_with('/') && !link.contains(':')), "{links:?}");
     }
     assert_eq!(auditor.get(&format!("{document}/next")).await.header("location"), "./../../queue");
+}
+
+#[tokio::test]
+async fn a_form_has_a_size_limit_and_nothing_else_is_taken_for_one() {
+    let site = Site::new().await;
+    let form = site.reviewer("Auditor").await.document(&site.task(0).await).await;
+    form.clone().set("padding", &"x".repeat(32 * 1024)).press("approve").await.is(413, "The form is too long");
+    form.browser.send("POST", "/month-end", b"{}".into()).await.is(415, "only a form");
+    form.set("padding", &"x".repeat(30 * 1024)).press("approve").await.is(303, "");
 }

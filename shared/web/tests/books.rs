@@ -1,12 +1,17 @@
 //! The ledger, spot checks, the overview and the month's end.
 
+use countersign_core::ids::DocumentId;
+use countersign_engine::commands::act::Act;
+use countersign_engine::commands::contracts::import_contract;
+use countersign_engine::commands::policy::close_through;
+use countersign_engine::lookup;
 use countersign_rules::decide::Outcome;
-use countersign_rules::policy::Policy;
 use countersign_telecom::Contract;
+use countersign_testing::invoice::Invoice;
 use jiff::civil::date;
+use rust_decimal::{Decimal, dec};
 
-use crate::invoice::Invoice;
-use crate::site::{POLICY, Site, ingest};
+use crate::site::{POLICY, Site, ingest, set_policy};
 
 const NUMBERS: &str = r#"</a><small>([^<]+)</small>"#;
 
@@ -59,7 +64,8 @@ async fn a_booking_is_amended_and_reversed_with_a_reason() {
     let (id, auditor) = (site.ingest(Invoice::new("B-1", "100").xml()).await, site.reviewer("Auditor").await);
     let form = auditor.document(&id).await.set("total", "120");
     form.press("amend").await.is(422, "give a reason");
-    form.set("reason", "Tip").press("amend").await.is(303, "");
+    let asked = form.clone().set("reason", "Tip").press("amend").await;
+    form.again(asked.is(409, "120.00")).press("amend").await.is(303, "");
     assert_eq!(site.ledger_sum().await, "120.00");
 
     auditor.document(&id).await.set("reason", "Private").press("reverse").await.is(303, "");
@@ -67,14 +73,14 @@ async fn a_booking_is_amended_and_reversed_with_a_reason() {
         .get(&format!("/documents/{id}"))
         .await
         .is(200, "Reversed by Auditor (Private)")
-        .is(200, "Amended by Auditor (Tip)");
+        .is(200, "Amended by Auditor (Tip) Total: 119.00 → 120.00");
     auditor.get("/ledger").await.is(200, "4 entries 0.00 EUR");
 }
 
 #[tokio::test]
 async fn spot_checks_measure_the_error_rate_on_the_overview() {
     let site = Site::new().await;
-    site.books.set_policy(&Policy::parse(&format!("spot_check_percent = 100\n{POLICY}")).unwrap()).await.unwrap();
+    set_policy(&site.books, &format!("spot_check_percent = 100\n{POLICY}")).await;
     let mut ids = Vec::new();
     for net in ["100", "200", "300"] {
         ids.push(site.ingest(Invoice::new(net, net).xml()).await);
@@ -98,8 +104,7 @@ async fn spot_checks_measure_the_error_rate_on_the_overview() {
 async fn a_month_is_rechecked_closed_and_handed_over() {
     let site = Site::new().await;
     let foreign = site.ingest(Invoice { currency: "CHF".to_owned(), ..Invoice::new("F-1", "100") }.xml()).await;
-    let rates = countersign_formats::import::rates(b"Date,CHF,\n2026-03-16,0.9520,\n").unwrap();
-    site.books.import_rates(&rates).await.unwrap();
+    site.import_franc().await;
     let auditor = site.reviewer("Auditor").await;
     let form = auditor.open("/month-end").await;
 
@@ -108,7 +113,7 @@ async fn a_month_is_rechecked_closed_and_handed_over() {
     form.clone().set("through", "2062-03-31").press("close").await.is(422, "Only days that have ended");
     form.clone().set("through", "2026-03-31").press("close").await.is(200, "closed through 31 Mar 2026");
     form.clone().set("through", "2026-02-28").press("close").await.is(422, "would reopen");
-    assert_eq!(site.books.policy().await.unwrap().closed_through, Some(date(2026, 3, 31)));
+    assert_eq!(lookup::policy(&site.books).await.unwrap().closed_through, Some(date(2026, 3, 31)));
 
     let page = form.press("batch").await;
     form.press("batch").await.is(200, "Nothing was booked since");
@@ -126,14 +131,71 @@ async fn a_month_is_rechecked_closed_and_handed_over() {
 }
 
 #[tokio::test]
-async fn an_audited_bill_lists_its_findings_and_offers_the_dispute() {
+async fn the_month_end_says_who_closed_reopened_and_changed_the_policy() {
     let site = Site::new().await;
-    site.books.set_policy(&Policy::parse(include_str!("../../../samples/policy.toml")).unwrap()).await.unwrap();
-    let contract = Contract::parse(include_str!("../../../samples/telecom/contract.toml")).unwrap();
-    site.books.import_contract(&contract).await.unwrap();
-    let bill = include_bytes!("../../../samples/telecom/bills/2026-03.pdf");
-    let (id, auditor) = (ingest(&site.books, bill.into(), "bill.pdf", None).await, site.reviewer("Auditor").await);
+    let auditor = site.reviewer("Auditor").await;
+    auditor.open("/month-end").await.set("through", "2026-03-31").press("close").await.is(200, "closed through");
+    close_through(&site.books, date(2026, 2, 28), true, &Act::by("Owner")).await.unwrap();
+    site.wait_days(1);
+    set_policy(&site.books, &POLICY.replace("2000.00", "3000.00")).await;
 
+    auditor.get("/month-end").await.is(
+        200,
+        "Policy changed by Owner limits.office: 2000.00 → 3000.00 3 Apr 2026, 12:00 UTC \
+         Days reopened by Owner closed_through: 2026-03-31 → 2026-02-28 2 Apr 2026, 12:00 UTC \
+         Days closed by Auditor closed_through: none → 2026-03-31 2 Apr 2026, 12:00 UTC Policy set by Owner",
+    );
+}
+
+const CONTRACT: &str = include_str!("../../../samples/telecom/contract.toml");
+const SAMPLES_POLICY: &str = include_str!("../../../samples/policy.toml");
+
+async fn phone_bill(policy: &str, contract: &Contract) -> (Site, DocumentId) {
+    let site = Site::new().await;
+    set_policy(&site.books, policy).await;
+    import_contract(&site.books, contract).await.unwrap();
+    let bill = include_bytes!("../../../samples/telecom/bills/2026-03.pdf");
+    let id = ingest(&site.books, bill.into(), "bill.pdf", None).await;
+    (site, id)
+}
+
+#[tokio::test]
+async fn a_bill_in_review_has_its_findings_totals_and_letter_from_one_audit() {
+    let mut contract = Contract::parse(CONTRACT).unwrap();
+    let (site, id) = phone_bill(&SAMPLES_POLICY.replace("\"500.00", "\"5.00"), &contract).await;
+    contract.plans.iter_mut().for_each(|plan| plan.fee.0 -= Decimal::ONE);
+    import_contract(&site.books, &contract).await.unwrap();
+
+    let auditor = site.reviewer("Auditor").await;
+    let page = auditor.page_of(&id).await;
+    let errors = page.is(200, "In review").find(r#"Carrier's error</span>.*?<td class="right">([\d.]+)"#);
+    let sum: Decimal = errors.iter().map(|amount| amount.parse::<Decimal>().unwrap()).sum();
+    assert!(sum > dec!(77.48), "{errors:?}");
+    page.is(200, &format!("To recover {sum} USD"));
+    assert!(
+        !auditor
+            .get(&format!("/documents/{id}/dispute/letter.md"))
+            .await
+            .is(200, &sum.to_string())
+            .text
+            .contains("77.48")
+    );
+}
+
+#[tokio::test]
+async fn a_bill_of_which_nothing_was_compared_is_not_called_right() {
+    let mut contract = Contract::parse(CONTRACT).unwrap();
+    contract.lines.truncate(1);
+    contract.lines[0].number = "555-000-0000".to_owned();
+    let (site, id) = phone_bill(SAMPLES_POLICY, &contract).await;
+    let page = site.reviewer("Auditor").await.page_of(&id).await;
+    assert!(!page.is(200, "compared with the contract").text.contains("differs"));
+}
+
+#[tokio::test]
+async fn an_audited_bill_lists_its_findings_and_offers_the_dispute() {
+    let (site, id) = phone_bill(SAMPLES_POLICY, &Contract::parse(CONTRACT).unwrap()).await;
+    let auditor = site.reviewer("Auditor").await;
     auditor.get(&format!("/documents/{id}")).await.is(200, "To recover 77.48 USD").is(200, "Charged twice");
     auditor.get(&format!("/documents/{id}/dispute/letter.md")).await.is(200, "77.48");
     assert!(auditor.get(&format!("/documents/{id}/dispute/summary.pdf")).await.bytes.starts_with(b"%PDF"));

@@ -4,7 +4,8 @@
 mod access;
 mod api;
 mod books;
-#[allow(dead_code)]
 mod on_a_stack;
+mod seen;
 mod site;
 mod tasks;
+mod way_back;

@@ -3,20 +3,20 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use aws_config::{BehaviorVersion, Region};
-use aws_sdk_s3::config::Credentials;
 use axum::Router;
 use axum::body::Bytes;
 use axum::http::{HeaderMap, Uri};
 use axum::routing::{post, put};
-use countersign_store::presigned::Bucket;
-use countersign_store::queue::Queue;
-use countersign_store::{FileHash, Files};
+use countersign_aws::fixed_config;
+use countersign_aws::presigned::Bucket;
+use countersign_aws::queue::Queue;
+use countersign_aws::stack::Stack;
+use countersign_store::FileHash;
+use countersign_testing::invoice::Invoice;
 use countersign_web::Host;
 use serde_json::json;
 
-use crate::invoice::Invoice;
-use crate::site::{MAX_BACKLOG, Site};
+use crate::site::{MAX_BACKLOG, Site, ingest};
 
 #[derive(Default)]
 struct Aws {
@@ -26,23 +26,30 @@ struct Aws {
 
 async fn stack() -> (Site, Arc<Aws>, String) {
     let aws = Arc::new(Aws::default());
-    let (queue, bucket) = (aws.clone(), aws.clone());
+    let (queue, bucket, listed) = (aws.clone(), aws.clone(), aws.clone());
     let attributes = async move || {
         json!({"Attributes": {"ApproximateNumberOfMessages": queue.backlog.load(Ordering::SeqCst).to_string()}})
             .to_string()
     };
     let store = async move |uri: Uri, headers: HeaderMap, _: Bytes| bucket.objects.lock().unwrap().push((uri, headers));
+    let list = async move || {
+        let entry = |(uri, _): &(Uri, _)| format!("<Contents><Key>{}</Key></Contents>", &uri.path()["/books/".len()..]);
+        format!(
+            "<ListBucketResult>{}</ListBucketResult>",
+            listed.objects.lock().unwrap().iter().map(entry).collect::<String>()
+        )
+    };
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let origin = format!("http://{}", listener.local_addr().unwrap());
     tokio::spawn(
-        axum::serve(listener, Router::new().route("/", post(attributes)).route("/{*key}", put(store))).into_future(),
+        axum::serve(listener, Router::new().route("/", post(attributes)).route("/{*key}", put(store).get(list)))
+            .into_future(),
     );
 
-    let config = aws_config::defaults(BehaviorVersion::latest()).region(Region::new("eu-west-1")).endpoint_url(&origin);
-    let config = config.credentials_provider(Credentials::new("test", "test", None, None, "test")).load().await;
-    let files = Files::Bucket { client: aws_sdk_s3::Client::new(&config), name: "books".to_owned() };
+    let config = fixed_config(&origin, "eu-west-1", "test", "test");
+    let store = Stack { table: "table".to_owned(), bucket: "books".to_owned() }.store(&config);
     let host = Host::Stack {
-        bucket: Bucket::of(&files).await.unwrap(),
+        bucket: Bucket::of(store.files()).await.unwrap(),
         queue: Queue::new(&config, format!("{origin}/queue")),
     };
     (Site::on(host).await, aws, origin)
@@ -51,7 +58,7 @@ async fn stack() -> (Site, Arc<Aws>, String) {
 #[tokio::test]
 async fn the_cookie_is_bound_to_https_and_originals_come_from_the_bucket() {
     let (site, _, origin) = stack().await;
-    let link = site.books.add_reviewer("Buyer", false).await.unwrap().1.to_string();
+    let link = site.link("Buyer").await;
     let signed_in = site.stranger().post("/sign-in", &[("link", &link)]).await;
     assert!(
         signed_in.header("set-cookie").starts_with("__Host-")
@@ -99,4 +106,27 @@ async fn a_presigned_upload_is_bound_to_its_file_and_has_that_files_id() {
     assert!(url.starts_with(&format!("{origin}/books/inbox/acme/{id}/a.xml?")), "{url}");
     assert!(url.contains("SignedHeaders=content-length%3Bhost%3Bx-amz-checksum-sha256%3Bx-amz-meta-note"), "{url}");
     assert!(announce().await.is(202, "").json()["upload"].is_null());
+}
+
+#[tokio::test]
+async fn an_upload_is_a_repeat_only_once_it_has_arrived() {
+    let (site, aws, _) = stack().await;
+    let (robot, file) = (site.program(&site.books).await, Invoice::new("U-1", "100").xml());
+    let announce = async |name: &str, note: &str| {
+        let announced = json!({"name": name, "note": note, "size": file.len(), "sha256": FileHash::of(&file)});
+        robot.send("POST", "/api/uploads", announced.to_string().into()).await.is(202, "").json()
+    };
+    announce("a.xml", "First").await;
+    let again = announce("b.xml", "Second").await;
+    assert!(again["repeat"] == false && again["upload"]["url"].as_str().unwrap().contains("/a.xml?"), "{again}");
+    assert_eq!(again["upload"]["headers"]["x-amz-meta-note"], "First");
+
+    let post = async || robot.send("POST", "/api/documents", file.clone()).await.is(202, "").json();
+    assert_eq!([&post().await["repeat"], &post().await["repeat"]], [false, true]);
+    let arrived = announce("c.xml", "Third").await;
+    assert!(arrived["repeat"] == true && arrived["upload"].is_null(), "{arrived}");
+    assert_eq!(aws.objects.lock().unwrap().len(), 1);
+
+    let id = ingest(&site.books, file, "a.xml", Some("First")).await;
+    site.reviewer("Auditor").await.page_of(&id).await.is(200, "First Second Third");
 }

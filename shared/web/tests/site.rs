@@ -6,18 +6,26 @@ use std::sync::{Arc, Mutex};
 use axum::Router;
 use axum::body::Body;
 use axum::http::{HeaderMap, Request, StatusCode};
+use countersign_access::{reviewers, tokens};
+use countersign_books::Books;
+use countersign_books::documents::DocumentRecord;
 use countersign_core::ids::DocumentId;
-use countersign_engine::ingest::{Content, Reader, Readers, Upload};
-use countersign_engine::{Books, Engine};
+use countersign_engine::commands::act::Act;
+use countersign_engine::commands::{self, orders};
+use countersign_engine::lookup;
+use countersign_engine::queries::status::{Status, status};
+use countersign_engine::reading::{Content, Readers, Upload};
+use countersign_formats::import;
 use countersign_ocr::Ocr;
 use countersign_rules::decide::Outcome;
 use countersign_rules::policy::Policy;
+use countersign_store::Store;
+use countersign_testing::invoice::Invoice;
 use countersign_web::Host;
 use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
+use rust_decimal::{Decimal, dec};
 use tower::ServiceExt;
-
-use crate::invoice::Invoice;
 
 pub const POLICY: &str = r#"
 country = "DE"
@@ -30,7 +38,6 @@ office = "2000.00"
 pub const MAX_BACKLOG: u64 = 2;
 
 pub struct Site {
-    pub engine: Engine,
     pub books: Books,
     router: Router,
     now: Arc<Mutex<Timestamp>>,
@@ -52,9 +59,13 @@ impl Site {
             *now += SignedDuration::from_micros(1);
             *now
         };
-        let engine = Engine::with_clock(countersign_store::embedded::open(folder.path()).unwrap(), Arc::new(clock));
-        let books = tenant(&engine, "acme").await;
-        Self { router: countersign_web::router(engine.clone(), host, MAX_BACKLOG), engine, books, now, folder }
+        let store = countersign_store::embedded::open(folder.path()).unwrap().with_clock(Arc::new(clock));
+        let books = tenant(&store, "acme").await;
+        Self { router: countersign_web::router(store, host, MAX_BACKLOG), books, now, folder }
+    }
+
+    pub fn store(&self) -> &Store {
+        self.books.store()
     }
 
     pub fn wait_days(&self, days: i64) {
@@ -70,16 +81,53 @@ impl Site {
         self.ingest(Invoice::new(&format!("T-{serial}"), &(1000 + serial).to_string()).xml()).await
     }
 
+    /// 100 of paper at 5.00, of which 60 have come.
+    pub async fn order_paper(&self) {
+        let rows = b"order,vendor,currency,item,description,quantity,unit_price,tax_percent\n\
+            PO-1,Lindqvist Papier GmbH,EUR,P-1,Paper,100,5.00,19\n";
+        orders::import_orders(&self.books, &import::orders(rows).unwrap()).await.unwrap();
+        self.deliver("D-1", 60).await;
+    }
+
+    pub async fn deliver(&self, delivery: &str, quantity: u32) {
+        let rows = format!("delivery,order,item,quantity\n{delivery},PO-1,P-1,{quantity}\n");
+        orders::import_deliveries(&self.books, &import::deliveries(rows.as_bytes()).unwrap()).await.unwrap();
+    }
+
+    /// At 6.00, which is above the order's price.
+    pub async fn bill_paper(&self, number: &str, quantity: Decimal) -> DocumentId {
+        let lines = vec![("P-1".to_owned(), quantity, dec!(6.00))];
+        self.ingest(Invoice { order: Some("PO-1".to_owned()), lines, ..Invoice::new(number, "0") }.xml()).await
+    }
+
+    /// 119.00 CHF is then 125.00 EUR.
+    pub async fn import_franc(&self) {
+        let rates = import::rates(b"Date,CHF,\n2026-03-16,0.9520,\n").unwrap();
+        countersign_books::rates::import(&self.books, &rates).await.unwrap();
+    }
+
+    pub async fn record(&self, id: &DocumentId) -> DocumentRecord {
+        lookup::document(&self.books, id).await.unwrap()
+    }
+
+    pub async fn status(&self) -> Status {
+        status(&self.books).await.unwrap()
+    }
+
     pub async fn outcome(&self, id: &DocumentId) -> Outcome {
-        self.books.document(id).await.unwrap().outcome
+        self.record(id).await.outcome
     }
 
     pub async fn ledger_sum(&self) -> String {
-        self.books.status().await.unwrap().home_total.to_string()
+        self.status().await.home_total.to_string()
     }
 
     pub fn stranger(&self) -> Browser {
         Browser { router: self.router.clone(), headers: BTreeMap::from([("host", "127.0.0.1:8417".to_owned())]) }
+    }
+
+    pub async fn link(&self, name: &str) -> String {
+        reviewers::add(self.store(), self.books.tenant(), name, false).await.unwrap().1.to_string()
     }
 
     pub async fn reviewer(&self, name: &str) -> Browser {
@@ -87,24 +135,31 @@ impl Site {
     }
 
     pub async fn sign_in(&self, books: &Books, name: &str, senior: bool) -> Browser {
-        let link = books.add_reviewer(name, senior).await.unwrap().1.to_string();
+        let link = reviewers::add(self.store(), books.tenant(), name, senior).await.unwrap().1.to_string();
         let answer = self.stranger().post("/sign-in", &[("link", &link)]).await;
         self.stranger().with("cookie", answer.header("set-cookie").split(';').next().unwrap())
     }
 
     pub async fn program(&self, books: &Books) -> Browser {
-        self.stranger().with("authorization", &format!("Bearer {}", books.add_token("robot").await.unwrap()))
+        self.stranger().with(
+            "authorization",
+            &format!("Bearer {}", tokens::add(self.store(), books.tenant(), "robot").await.unwrap()),
+        )
     }
 }
 
-pub async fn tenant(engine: &Engine, name: &str) -> Books {
-    let books = engine.books(&name.parse().unwrap());
-    books.set_policy(&Policy::parse(POLICY).unwrap()).await.unwrap();
+pub async fn tenant(store: &Store, name: &str) -> Books {
+    let books = Books::of(store, &name.parse().unwrap());
+    set_policy(&books, POLICY).await;
     books
 }
 
-pub fn readers() -> Readers {
-    Readers { ocr: Arc::new(Ocr::from_env()), chain: vec![Reader::Builtin] }
+pub async fn set_policy(books: &Books, policy: &str) {
+    commands::policy::set_policy(books, &Policy::parse(policy).unwrap(), &Act::by("Owner")).await.unwrap();
+}
+
+pub async fn readers() -> Readers {
+    Readers::connect(Arc::new(Ocr::from_env()), &[], &[]).await.unwrap()
 }
 
 pub async fn ingest(books: &Books, bytes: Vec<u8>, file_name: &str, note: Option<&str>) -> DocumentId {
@@ -116,7 +171,7 @@ pub async fn ingest(books: &Books, bytes: Vec<u8>, file_name: &str, note: Option
         deadline: None,
     };
     // Boxed, or each call would take its share of a debug build's stack.
-    Box::pin(books.ingest(&upload, &readers())).await.unwrap().record.id
+    Box::pin(commands::ingest::ingest(books, &upload, &readers().await)).await.unwrap().record.id
 }
 
 #[derive(Clone)]
@@ -152,7 +207,7 @@ impl Browser {
 
     pub async fn post(&self, path: &str, fields: &[(&str, &str)]) -> Answer {
         let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
-        self.send("POST", path, form.into_bytes()).await
+        self.with("content-type", "application/x-www-form-urlencoded").send("POST", path, form.into_bytes()).await
     }
 
     /// Opens a page, to send its inputs back later.
@@ -160,6 +215,14 @@ impl Browser {
         let page = self.get(path).await;
         assert_eq!(page.status, StatusCode::OK, "{}", page.text);
         Form { browser: self.clone(), path: path.split('?').next().unwrap().to_owned(), fields: page.inputs() }
+    }
+
+    pub async fn page_of(&self, id: &DocumentId) -> Answer {
+        self.get(&format!("/documents/{id}")).await
+    }
+
+    pub async fn follow(&self, redirect: &Answer) -> Answer {
+        self.get(redirect.is(303, "").header("location").trim_start_matches("./..")).await
     }
 
     pub async fn document(&self, id: &DocumentId) -> Form {
@@ -178,6 +241,11 @@ impl Form {
     pub fn set(mut self, name: &str, value: &str) -> Self {
         self.fields.insert(name.to_owned(), value.to_owned());
         self
+    }
+
+    /// The form as a refusal gave it back.
+    pub fn again(&self, refused: &Answer) -> Self {
+        Self { fields: refused.inputs(), ..self.clone() }
     }
 
     pub async fn press(&self, action: &str) -> Answer {

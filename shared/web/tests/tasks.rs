@@ -2,9 +2,9 @@
 
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::Outcome;
+use countersign_testing::invoice::Invoice;
 use rust_decimal::dec;
 
-use crate::invoice::Invoice;
 use crate::site::{Site, ingest};
 
 const LISTED: &str = r#"class="lead"><a href="documents/([0-9a-f]+)"#;
@@ -53,7 +53,7 @@ async fn only_changed_fields_are_corrections() {
 
     form.set("category", "office").press("correct").await.is(303, "");
     let expected = Corrections { category: Some("office".to_owned()), ..Corrections::default() };
-    assert_eq!(site.books.document(&id).await.unwrap().corrections, expected);
+    assert_eq!(site.record(&id).await.corrections, expected);
     auditor.get(&format!("/documents/{id}")).await.is(200, "Every check passes now");
 
     auditor.document(&id).await.press("approve").await.is(303, "");
@@ -69,7 +69,9 @@ async fn a_slip_in_a_field_is_named_and_nothing_typed_is_lost() {
         ("total", "1,190", "Total: \"1,190\" could be thousands or decimals"),
         ("date", "03/04/2026", "Date: \"03/04/2026\" is not a date"),
         ("currency", "euro", "Currency: \"euro\" is no currency code"),
-        ("number", " ", "Number: a value can be replaced, but not removed"),
+        ("total", "0", "A total of 0 books nothing"),
+        ("tax", "9999", "cannot hold 9999.00 of tax"),
+        ("date", "2027-03-16", "lies in the future"),
     ];
     for (field, typed, message) in slips {
         let inputs = form.clone().set(field, typed).press("approve").await.is(422, message).inputs();
@@ -79,9 +81,10 @@ async fn a_slip_in_a_field_is_named_and_nothing_typed_is_lost() {
         );
         assert_eq!(inputs["was-vendor"], "Lindqvist Papier GmbH");
     }
-    assert_eq!(site.books.document(&id).await.unwrap().revision, 1);
+    assert_eq!(site.record(&id).await.revision, 1);
 
-    form.set("total", "1.234,50").press("approve").await.is(303, "");
+    let asked = form.clone().set("total", "1.234,50").press("approve").await;
+    form.again(asked.is(409, "Does not add up")).press("approve").await.is(303, "");
     assert_eq!(site.ledger_sum().await, "1234.50");
 }
 
@@ -148,7 +151,7 @@ async fn one_purchase_one_booking_when_two_reviewers_approve_two_copies() {
         let refused: Vec<_> = answers.iter().filter(|answer| answer.status != 303).collect();
         assert_eq!(refused.len(), 1);
         refused[0].is(422, "only as a separate purchase").is(422, "The other one Booked");
-        assert_eq!(site.books.status().await.unwrap().booked, round + 1);
+        assert_eq!(site.status().await.booked, round + 1);
     }
 }
 
@@ -166,23 +169,15 @@ async fn a_reviewer_can_say_that_a_copy_is_a_separate_purchase() {
 #[tokio::test]
 async fn an_order_shows_its_options_and_then_its_precedent() {
     let site = Site::new().await;
-    let orders = b"order,vendor,currency,item,description,quantity,unit_price,tax_percent\n\
-        PO-1,Lindqvist Papier GmbH,EUR,P-1,Paper,100,5.00,19\n";
-    site.books.import_orders(&countersign_formats::import::orders(orders).unwrap()).await.unwrap();
-    let deliveries = b"delivery,order,item,quantity\nD-1,PO-1,P-1,60\n";
-    site.books.import_deliveries(&countersign_formats::import::deliveries(deliveries).unwrap()).await.unwrap();
-    let billing = |number, quantity| {
-        let lines = vec![("P-1".to_owned(), quantity, dec!(6.00))];
-        Invoice { order: Some("PO-1".to_owned()), lines, ..Invoice::new(number, "0") }.xml()
-    };
-    let (first, auditor) = (site.ingest(billing("R-1", dec!(10))).await, site.reviewer("Auditor").await);
+    site.order_paper().await;
+    let (first, auditor) = (site.bill_paper("R-1", dec!(10)).await, site.reviewer("Auditor").await);
 
     let page = auditor.get(&format!("/documents/{first}")).await;
     page.is(200, "Paper P-1 100 60 0 10 5.00 6.00").is(200, "Approve a 71.40 EUR").is(200, "Pay short p 59.50 EUR");
     auditor.document(&first).await.press("adjust").await.is(303, "");
     assert_eq!(site.ledger_sum().await, "59.50");
 
-    let page = auditor.get(&format!("/documents/{}", site.ingest(billing("R-2", dec!(20))).await)).await;
+    let page = auditor.get(&format!("/documents/{}", site.bill_paper("R-2", dec!(20)).await)).await;
     page.is(200, "Paper P-1 100 60 10 20").is(200, "Recommended: pay short").is(200, "paid short by Auditor");
     assert_eq!(page.find(r#"class="precedents"><li><a href="documents/(\w+)"#), [first.to_string()]);
 }

@@ -1,16 +1,20 @@
 //! Everything that a document's page shows, read before any of it is drawn.
 
-use countersign_core::proposal::Proposal;
+use countersign_books::audit::{self, AuditRecord};
+use countersign_books::documents::DocumentRecord;
+use countersign_books::evidence::{self, Evidence};
+use countersign_books::{Books, notes, spot_checks};
 use countersign_core::reason::Code;
-use countersign_engine::audit::AuditRecord;
-use countersign_engine::document::DocumentRecord;
-use countersign_engine::ingest::Evidence;
-use countersign_engine::telecom::Dispute;
-use countersign_engine::{Books, EngineError};
-use countersign_rules::corrections::Corrections;
+use countersign_engine::commands::act::needs_senior;
+use countersign_engine::disputes::Dispute;
+use countersign_engine::queries::present::{Present, present};
+use countersign_engine::{EngineError, lookup};
 use countersign_rules::decide::Outcome;
 use countersign_rules::policy::Policy;
+use countersign_rules::shown::Shown;
+use countersign_telecom::Contract;
 
+use super::refused::Refused;
 use crate::failure::Failure;
 use crate::view::Section;
 use crate::visit::Visit;
@@ -22,62 +26,53 @@ pub struct Exhibit {
     pub evidence: Evidence,
 }
 
-impl Exhibit {
-    async fn of(books: &Books, record: DocumentRecord) -> Result<Self, EngineError> {
-        Ok(Self { evidence: books.evidence(&record.evidence).await?, record })
-    }
-
-    /// As it was read, without corrections.
-    pub fn proposal(&self) -> Option<&Proposal> {
-        self.evidence.paper(&self.record.corrections).proposal_as_read()
-    }
-}
-
-/// A form that was sent and changed nothing.
-pub struct Refused {
-    pub message: String,
-    /// What the reviewer typed, while it still applies to the document as it is.
-    pub typed: Option<Corrections>,
-}
-
 pub struct Dossier<'a> {
     pub visit: &'a Visit,
     pub policy: Policy,
     /// A task has the decision that it would get now, since facts may have come while it waited.
     pub own: Exhibit,
+    /// The form's values and the buttons' amounts, which a booking carries back.
+    pub shown: Shown,
+    /// `shown` has the edits of a refused form in it, which are not saved.
+    pub shows_edits: bool,
+    /// False where it is a senior's, and the reviewer is none.
+    pub may_act: bool,
     /// The document that a task repeats, or whose deposit it deducts.
     pub related: Option<Exhibit>,
     pub precedents: Vec<DocumentRecord>,
+    pub notes: Vec<String>,
     pub history: Vec<AuditRecord>,
     pub has_open_spot_check: bool,
+    pub contract: Option<Contract>,
+    /// `None` also for a bill whose findings nobody should send yet.
     pub dispute: Option<Dispute>,
     pub refused: Option<Refused>,
 }
 
 impl<'a> Dossier<'a> {
     pub async fn gather(visit: &'a Visit, id: &str, refused: Option<Refused>) -> Result<Self, Failure> {
-        let (books, mut record) = (visit.books(), visit.document(id).await?);
-        let (mut related, mut precedents) = (None, Vec::new());
-        if record.outcome == Outcome::Review {
-            let typed = refused.as_ref().and_then(|refused| refused.typed.clone()).unwrap_or_default();
-            record.decision = books.preview(&record, &typed).await?;
-            if let Some(other) = record.decision.reasons.iter().find_map(|reason| reason.related.as_ref()) {
-                related = Some(Exhibit::of(books, books.document(other).await?).await?);
-            }
-            let cites = record.recommendation.as_ref().map_or(&[][..], |advice| &advice.cites);
-            for cited in cites.iter().take(MAX_PRECEDENTS_SHOWN) {
-                precedents.push(books.document(cited).await?);
-            }
-        }
-        let dispute = if record.decision.audit.is_some() { dispute(books, &record).await? } else { None };
+        let (books, edits) = (&visit.books, refused.as_ref().and_then(Refused::edits));
+        let present = present(books, visit.document(id).await?, &edits.cloned().unwrap_or_default()).await?;
+        let dispute = present.dispute().ok();
+        let Present { record, evidence, shown, contract } = present;
+        let is_task = record.outcome == Outcome::Review;
+        let (shown, shows_edits) = match &refused {
+            Some(Refused::Unseen { now, .. }) if !is_task => (Shown::clone(now), true),
+            _ => (shown, is_task && edits.is_some_and(|edits| !edits.is_empty())),
+        };
         Ok(Self {
             visit,
-            policy: books.policy().await?,
-            history: books.history(&record.id).await?,
-            has_open_spot_check: books.spot_check(&record.id).await?.is_some_and(|check| check.verdict.is_none()),
-            own: Exhibit::of(books, record).await?,
-            related,
-            precedents,
+            policy: lookup::policy(books).await?,
+            shown,
+            shows_edits,
+            may_act: visit.session.reviewer.senior || !needs_senior(&mut books.begin(), &record).await?,
+            related: if is_task { related(books, &record).await? } else { None },
+            precedents: if is_task { precedents(books, &record).await? } else { Vec::new() },
+            notes: notes::all(books, &record).await?,
+            history: audit::history(books, &record.id).await?,
+            has_open_spot_check: spot_checks::is_open(&mut books.begin(), &record.id).await?,
+            own: Exhibit { record, evidence },
+            contract,
             dispute,
             refused,
         })
@@ -99,14 +94,22 @@ impl<'a> Dossier<'a> {
 
     /// A field of a refused form, to show again.
     pub fn resent(&self, name: &str) -> Option<&str> {
-        self.refused.as_ref()?.typed.as_ref().and(self.visit.params.sent(name))
+        self.refused.as_ref().filter(|refused| !matches!(refused, Refused::Outdated(_)))?;
+        self.visit.params.sent(name)
     }
 }
 
-/// `None` for a bill whose findings nobody should send yet.
-async fn dispute(books: &Books, record: &DocumentRecord) -> Result<Option<Dispute>, EngineError> {
-    match books.dispute(&record.id).await {
-        Err(EngineError::Refused(_)) => Ok(None),
-        dispute => dispute.map(Some),
+async fn related(books: &Books, task: &DocumentRecord) -> Result<Option<Exhibit>, EngineError> {
+    let Some(id) = task.decision.reasons.iter().find_map(|reason| reason.related.as_ref()) else { return Ok(None) };
+    let record = lookup::document(books, id).await?;
+    Ok(Some(Exhibit { evidence: evidence::get(books, &record.evidence).await?, record }))
+}
+
+async fn precedents(books: &Books, task: &DocumentRecord) -> Result<Vec<DocumentRecord>, EngineError> {
+    let cites = task.recommendation.as_ref().map_or(&[][..], |advice| &advice.cites);
+    let mut precedents = Vec::new();
+    for cited in cites.iter().take(MAX_PRECEDENTS_SHOWN) {
+        precedents.push(lookup::document(books, cited).await?);
     }
+    Ok(precedents)
 }

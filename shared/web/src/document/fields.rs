@@ -4,154 +4,174 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use countersign_core::document::Document;
-use countersign_core::money::{Currency, Money};
+use countersign_books::documents::DocumentRecord;
+use countersign_core::money::Currency;
 use countersign_core::typed;
+use countersign_rules::corrections::Correctable::{
+    self, Category, Charged, Country, Date, DueDate, Number, Order, Tax, Total, Vendor,
+};
 use countersign_rules::corrections::Corrections;
-use countersign_rules::policy::DEFAULT_CATEGORY;
 use maud::{Markup, html};
 
-use super::Dossier;
+use super::dossier::Dossier;
 use crate::params::{self, Params};
 use crate::view::format;
 
 const MAX_FIELD_CHARS: usize = 200;
+const THIS_DOCUMENT_ONLY: &str = "this_document_only";
 
-#[derive(Clone, Copy)]
-struct Field {
-    name: &'static str,
-    label: &'static str,
+fn name(field: Correctable) -> &'static str {
+    match field {
+        Vendor => "vendor",
+        Number => "number",
+        Order => "order",
+        Date => "date",
+        DueDate => "due",
+        Country => "country",
+        Correctable::Currency => "currency",
+        Total => "total",
+        Tax => "tax",
+        Category => "category",
+        Charged => "charged",
+    }
 }
 
-const VENDOR: Field = Field { name: "vendor", label: "Vendor" };
-const NUMBER: Field = Field { name: "number", label: "Number" };
-const ORDER: Field = Field { name: "order", label: "Order" };
-const DATE: Field = Field { name: "date", label: "Date" };
-const DUE: Field = Field { name: "due", label: "Due" };
-const COUNTRY: Field = Field { name: "country", label: "Country" };
-const CURRENCY: Field = Field { name: "currency", label: "Currency" };
-const TOTAL: Field = Field { name: "total", label: "Total" };
-const TAX: Field = Field { name: "tax", label: "Of which tax" };
-const CATEGORY: Field = Field { name: "category", label: "Category" };
-const CHARGED: Field = Field { name: "charged", label: "Card charge" };
+/// Of the hidden input that has the value that it had.
+fn earlier_name(field: Correctable) -> String {
+    format!("was-{}", name(field))
+}
 
-impl Field {
-    fn earlier(self) -> String {
-        format!("was-{}", self.name)
-    }
+/// `None` for a field that was left alone.
+fn typed_into(form: &Params, field: Correctable) -> Option<&str> {
+    form.sent(name(field)).filter(|typed| *typed != form.sent(&earlier_name(field)).unwrap_or_default())
+}
 
-    fn read<T, E: Display>(self, form: &Params, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<Option<T>, String> {
-        let label = self.label;
-        match form.sent(self.name).filter(|typed| *typed != form.sent(&self.earlier()).unwrap_or_default()) {
-            None => Ok(None),
-            Some("") => Err(format!("{label}: a value can be replaced, but not removed")),
-            Some(typed) if typed.chars().count() > MAX_FIELD_CHARS => {
-                Err(format!("{label}: it is longer than {MAX_FIELD_CHARS} characters"))
-            }
-            Some(typed) => parse(typed).map(Some).map_err(|error| format!("{label}: {error}")),
+fn read<T, E: Display>(
+    form: &Params,
+    field: Correctable,
+    parse: impl FnOnce(&str) -> Result<T, E>,
+) -> Result<Option<T>, String> {
+    let label = field.label();
+    match typed_into(form, field) {
+        None | Some("") => Ok(None),
+        Some(typed) if typed.chars().count() > MAX_FIELD_CHARS => {
+            Err(format!("{label}: it is longer than {MAX_FIELD_CHARS} characters"))
         }
+        Some(typed) => parse(typed).map(Some).map_err(|error| format!("{label}: {error}")),
     }
 }
 
-pub fn changed(form: &Params, document: &Document, home: Currency) -> Result<Corrections, String> {
-    let currency = CURRENCY.read(form, Currency::from_str)?;
-    let printed = currency.or(document.currency).unwrap_or(home);
+pub fn edits(form: &Params, record: &DocumentRecord, home: Currency) -> Result<Corrections, String> {
+    let currency = read(form, Correctable::Currency, Currency::from_str)?;
+    let printed =
+        currency.or(form.get(name(Correctable::Currency))).or(record.decision.document.currency).unwrap_or(home);
+    let is_exception = form.is_ticked(THIS_DOCUMENT_ONLY);
     Ok(Corrections {
-        vendor: VENDOR.read(form, String::from_str)?,
-        number: NUMBER.read(form, String::from_str)?,
-        order_number: ORDER.read(form, String::from_str)?,
-        date: DATE.read(form, params::date)?,
-        due_date: DUE.read(form, params::date)?,
-        country: COUNTRY.read(form, str::parse)?,
+        vendor: read(form, Vendor, String::from_str)?,
+        number: read(form, Number, String::from_str)?,
+        order_number: read(form, Order, String::from_str)?,
+        date: read(form, Date, params::date)?,
+        due_date: read(form, DueDate, params::date)?,
+        country: read(form, Country, str::parse)?,
         currency,
-        total: TOTAL.read(form, |text| typed::amount(text, printed))?,
-        tax: TAX.read(form, |text| typed::amount(text, printed))?,
-        category: CATEGORY.read(form, String::from_str)?,
-        charged: CHARGED.read(form, |text| typed::amount(text, home))?,
+        total: read(form, Total, |text| typed::amount(text, printed))?,
+        tax: read(form, Tax, |text| typed::amount(text, printed))?,
+        category: read(form, Category, String::from_str)?,
+        charged: read(form, Charged, |text| typed::amount(text, home))?,
+        emptied: Correctable::ALL.into_iter().filter(|field| typed_into(form, *field) == Some("")).collect(),
+        this_document_only: (is_exception || was_exception(record)).then_some(is_exception),
     })
 }
 
+fn was_exception(record: &DocumentRecord) -> bool {
+    record.corrections.this_document_only == Some(true)
+}
+
 pub fn inputs(dossier: &Dossier) -> Markup {
-    let (record, home) = (&dossier.own.record, dossier.policy.currency);
-    let document = &record.decision.document;
-    let input = |field, value, look| input(dossier, field, value, look);
-    let is_foreign = document.currency.is_some_and(|currency| currency != home);
-    let charge = if record.decision.home_total.is_none() { Look::Needed("text") } else { Look::Optional("text") };
-    let tax = document.currency.map_or(document.tax, |currency| Money::new(document.tax, currency).amount());
+    let (document, home) = (&dossier.own.record.decision.document, dossier.policy.currency);
+    let input = |field| input(dossier, field);
+    let is_foreign = texts(dossier, Correctable::Currency).0.parse().is_ok_and(|currency: Currency| currency != home);
     html! {
-        .fields {
-            .whole { (input(VENDOR, document.vendor.clone(), Look::Needed("text"))) }
-            .half { (input(NUMBER, document.number.clone(), Look::Optional("text"))) }
-            .half { (input(DATE, text(document.date), Look::Needed("date"))) }
+        .fields data-shows-edits[dossier.shows_edits] {
+            .whole { (input(Vendor)) }
+            .half { (input(Number)) }
+            .half { (input(Date)) }
             @if document.date.is_none() && !document.possible_dates.is_empty() {
                 .whole.buttons { @for date in &document.possible_dates {
-                    button.button.small type="button" data-fill=(DATE.name) value=(date) { "It is " (format::day(*date)) }
+                    button.button.small type="button" data-fill=(name(Date)) value=(date) { "It is " (format::day(*date)) }
                 } }
             }
-            .third { (input(TOTAL, text(document.total), Look::Needed("text"))) }
-            .third { (input(TAX, text(document.total.and(Some(tax))), Look::Optional("text"))) }
-            .third { (input(CURRENCY, text(document.currency), Look::Needed("text"))) }
-            @if is_foreign || dossier.resent(CHARGED.name).is_some() {
-                .half { (input(CHARGED, text(record.corrections.charged), charge)) }
+            .third { (input(Total)) }
+            .third { (input(Tax)) }
+            .third { (input(Correctable::Currency)) }
+            @if is_foreign || texts(dossier, Charged) != Default::default() {
+                .half { (input(Charged)) }
                 p.half.hint.beside { "In " (home) ". It takes the place of an exchange rate." }
             }
             .half { (categories(dossier)) }
-            .half { (input(DUE, text(document.due_date), Look::Optional("date"))) }
-            .half { (input(COUNTRY, text(document.country), Look::Optional("text"))) }
-            .half { (input(ORDER, document.order_number.clone(), Look::Optional("text"))) }
+            .half { (input(DueDate)) }
+            .half { (input(Country)) }
+            .half { (input(Order)) }
+            .whole.lesson { (lesson(dossier)) }
         }
     }
 }
 
-fn text(value: Option<impl Display>) -> Option<String> {
-    value.map(|value| value.to_string())
-}
-
-/// With the input's type.
-#[derive(Clone, Copy)]
-enum Look {
-    /// Nothing is booked without it.
-    Needed(&'static str),
-    Optional(&'static str),
-}
-
-fn input(dossier: &Dossier, field: Field, value: Option<String>, look: Look) -> Markup {
-    let (Look::Needed(kind) | Look::Optional(kind)) = look;
-    let is_missing = matches!(look, Look::Needed(_)) && value.is_none();
-    // A browser drops line breaks from an input, which would look like a correction.
-    let value = value.unwrap_or_default().replace(char::is_control, " ");
-    let (shown, earlier) = values(dossier, field, &value);
+fn input(dossier: &Dossier, field: Correctable) -> Markup {
+    let is_missing = match field {
+        Vendor | Date | Total | Correctable::Currency => dossier.shown.values.get(field).is_none(),
+        Charged => dossier.shown.amounts.is_empty(),
+        _ => false,
+    };
+    let (text, earlier) = texts(dossier, field);
     html! {
         label.field.missing[is_missing] {
-            span { (field.label) }
-            input type=(kind) name=(field.name) value=(shown) autocomplete="off" spellcheck="false"
-                data-key=[(field.name == VENDOR.name).then_some("e")];
+            span { @if field == Tax { "Of which tax" } @else { (field.label()) } }
+            input type=(if matches!(field, Date | DueDate) { "date" } else { "text" }) name=(name(field)) value=(text)
+                autocomplete="off" spellcheck="false" data-key=[(field == Vendor).then_some("e")];
         }
-        input type="hidden" name=(field.earlier()) value=(earlier);
+        input type="hidden" name=(earlier_name(field)) value=(earlier);
     }
 }
 
-/// What the input shows, and what it is compared with. A refused form keeps both.
-fn values<'a>(dossier: &'a Dossier, field: Field, value: &'a str) -> (&'a str, &'a str) {
-    match dossier.resent(field.name) {
-        Some(typed) => (typed, dossier.resent(&field.earlier()).unwrap_or_default()),
-        None => (value, value),
+/// What the input holds, and what that is compared with. A refused form keeps both for what was
+/// typed, and has the present value everywhere else.
+fn texts(dossier: &Dossier, field: Correctable) -> (String, String) {
+    // A browser drops line breaks from an input, which would look like a correction.
+    let value = dossier.shown.values.get(field).unwrap_or_default().replace(char::is_control, " ");
+    match dossier.resent(&earlier_name(field)).zip(typed_into(&dossier.visit.params, field)) {
+        // A field that cannot be blank has what was read again.
+        Some((earlier, "")) if dossier.shows_edits => (value, earlier.to_owned()),
+        Some((earlier, typed)) => (typed.to_owned(), earlier.to_owned()),
+        None => (value.clone(), value),
     }
 }
 
 fn categories(dossier: &Dossier) -> Markup {
-    let (shown, earlier) = values(dossier, CATEGORY, &dossier.own.record.decision.category);
-    let mut categories = [vec![DEFAULT_CATEGORY.to_owned()], dossier.policy.categories()].concat();
-    if !categories.iter().any(|category| category == shown) {
-        categories.push(shown.to_owned());
+    let (chosen, earlier) = texts(dossier, Category);
+    let mut categories = dossier.policy.categories_with_default();
+    // One that the policy no longer names can stay, and cannot be given.
+    if !categories.contains(&earlier) {
+        categories.insert(0, earlier.clone());
     }
     html! {
         label.field {
-            span { (CATEGORY.label) }
-            select name=(CATEGORY.name) { @for category in &categories {
-                option value=(category) selected[category == shown] { (format::category(category)) }
+            span { (Category.label()) }
+            select name=(name(Category)) { @for category in &categories {
+                option value=(category) selected[*category == chosen] { (format::category(category)) }
             } }
         }
-        input type="hidden" name=(CATEGORY.earlier()) value=(earlier);
+        input type="hidden" name=(earlier_name(Category)) value=(earlier);
+    }
+}
+
+fn lesson(dossier: &Dossier) -> Markup {
+    let is_ticked = match dossier.resent(name(Vendor)) {
+        Some(_) => dossier.resent(THIS_DOCUMENT_ONLY).is_some(),
+        None => was_exception(&dossier.own.record),
+    };
+    html! {
+        p.hint { "A changed name, country, currency or category will hold for this vendor's later documents." }
+        label.check { input type="checkbox" name=(THIS_DOCUMENT_ONLY) checked[is_ticked]; "Change this document only" }
     }
 }

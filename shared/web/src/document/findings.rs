@@ -1,15 +1,15 @@
 //! What the audit of a telecom bill found, and the dispute's files.
 
-use countersign_engine::telecom::Dispute;
-use countersign_telecom::Finding;
+use countersign_engine::disputes::Dispute;
+use countersign_telecom::{Audit, Contract, Finding};
 use maud::{Markup, html};
 
-use super::Dossier;
+use super::dossier::Dossier;
 use crate::view::{Icon, format};
 
 pub fn card(dossier: &Dossier) -> Markup {
     let record = &dossier.own.record;
-    let Some(audit) = &record.decision.audit else { return html! {} };
+    let Some(audit) = &record.audit else { return html! {} };
     let dispute = dossier.dispute.as_ref();
     html! {
         section.card.padded.findings {
@@ -18,14 +18,16 @@ pub fn card(dossier: &Dossier) -> Markup {
                 .amounts {
                     p { span.muted { "To recover" } strong { (format::money(dispute.recoverable())) } }
                     p { span.muted { "To save each month" } strong { (format::money(dispute.monthly_savings())) } }
-                    .buttons { @for name in dispute.file_names() {
-                        a.button.small href={ "documents/" (record.id) "/dispute/" (name) } { (Icon::Download) (name) }
-                    } }
+                    // The files are made of what is saved.
+                    @if !dossier.shows_edits {
+                        .buttons { @for name in dispute.file_names() {
+                            a.button.small href={ "documents/" (record.id) "/dispute/" (name) } { (Icon::Download) (name) }
+                        } }
+                    }
                 }
             }
-            @if audit.findings.is_empty() {
-                p.muted { "Nothing on this bill differs from the contract." }
-            } @else {
+            @if let Some(words) = dossier.contract.as_ref().and_then(|contract| coverage(audit, contract)) { p.muted { (words) } }
+            @if !audit.findings.is_empty() {
                 .sideways.bounded { table.grid {
                     thead { tr { th { "Finding" } th.right { "Before tax" } } }
                     tbody { @for finding in &audit.findings { (row(finding, dispute)) } }
@@ -33,6 +35,17 @@ pub fn card(dossier: &Dossier) -> Markup {
             }
         }
     }
+}
+
+/// `None` where the carrier's errors say it all.
+fn coverage(audit: &Audit, contract: &Contract) -> Option<String> {
+    let coverage = audit.coverage(contract);
+    if !audit.findings.iter().any(|finding| finding.rule.is_carrier_error()) {
+        return Some(coverage.verdict());
+    }
+    let left_out = coverage.lines.iter().filter(|(_, gap)| gap.is_some()).count();
+    (left_out > 0)
+        .then(|| format!("{} could not be compared with the contract.", format::count(left_out, "line", "lines")))
 }
 
 fn row(finding: &Finding, dispute: Option<&Dispute>) -> Markup {

@@ -1,13 +1,13 @@
 //! An invoice beside its order and deliveries, and what earlier decisions suggest.
 
-use countersign_engine::document::DocumentRecord;
+use countersign_books::documents::DocumentRecord;
 use countersign_rules::booking::Extent;
 use countersign_rules::decide::Outcome;
 use countersign_rules::orders::{Action, Recommendation, Row};
 use maud::{Markup, html};
 use rust_decimal::Decimal;
 
-use super::Dossier;
+use super::dossier::Dossier;
 use crate::view::format;
 
 pub fn table(record: &DocumentRecord) -> Markup {

@@ -1,51 +1,41 @@
 //! The panel of an open task: why it is here, its fields, and the choices.
 
-use countersign_core::money::Money;
 use countersign_core::reason::{Code, Reason};
+use countersign_rules::booking::Extent;
 use countersign_rules::orders::Action;
 use maud::{Markup, html};
 use rust_decimal::Decimal;
 
-use super::actions::MAX_REASON_CHARS;
-use super::{Dossier, fields, hidden_state, history, note, order, pages};
+use super::dossier::Dossier;
+use super::{fields, form, history, order, pictures};
 use crate::view::{Icon, format, reason_tone, success};
 
 pub fn panel(dossier: &Dossier) -> Markup {
     let record = &dossier.own.record;
-    let may_act = !record.escalated || dossier.visit.session.reviewer.senior;
     html! {
         form.panel method="post" action={ "documents/" (record.id) } novalidate {
-            (hidden_state(dossier))
+            (dossier.visit.form_about(record))
+            (form::shown_input(dossier))
             .scroll {
                 section.block.first {
                     (total(dossier))
                     @if record.decision.reasons.is_empty() { (success(html! { "Every check passes now." })) }
                     @for reason in &record.decision.reasons { (reason_card(dossier, reason)) }
                     (order::advice(dossier))
-                    (note(dossier))
+                    (history::notes(dossier))
                 }
-                fieldset.block disabled[!may_act] {
+                fieldset.block disabled[!dossier.may_act] {
                     // The form's first button, so Enter in a field checks and never books.
                     header {
                         h2 { "What was read" kbd { "E" } }
                         button.button.small name="action" value="correct" { "Save and check again" }
                     }
                     (fields::inputs(dossier))
-                    label.field {
-                        span { "Comment" }
-                        input name="reason" value=[dossier.resent("reason")] maxlength=(MAX_REASON_CHARS) autocomplete="off"
-                            placeholder="Optional. It is kept with your decision.";
-                    }
+                    (form::reason_input(dossier, "Comment", false))
                 }
-                (history(dossier))
+                (history::section(dossier))
             }
-            footer.choices {
-                @if may_act {
-                    (choices(dossier))
-                } @else {
-                    p.locked { (Icon::Lock) "This task was escalated. Only a senior reviewer can settle it." }
-                }
-            }
+            footer.choices { @if dossier.may_act { (choices(dossier)) } @else { (form::locked(dossier)) } }
         }
     }
 }
@@ -65,10 +55,10 @@ fn total(dossier: &Dossier) -> Markup {
 
 fn reason_card(dossier: &Dossier, reason: &Reason) -> Markup {
     html! {
-        .reason.(reason_tone(reason.code)) {
-            h3 { (Icon::Alert) (format::reason(reason.code)) }
-            p { (reason.message) }
-            @if let Some(region) = reason.region { (pages::excerpt(&dossier.own, region)) }
+        .reason.(reason_tone(reason.code())) {
+            h3 { (Icon::Alert) (format::reason(reason.code())) }
+            p { (reason) }
+            @if let Some(region) = reason.region { (pictures::excerpt(&dossier.own, region)) }
         }
     }
 }
@@ -77,54 +67,42 @@ struct Choice {
     action: &'static str,
     label: &'static str,
     key: &'static str,
-    /// What it books, in the document's currency.
-    amount: Option<Money>,
+    /// `None` where it books nothing.
+    extent: Option<Extent>,
 }
 
 fn choices(dossier: &Dossier) -> Markup {
-    let record = &dossier.own.record;
-    let (document, total) = (&record.decision.document, record.decision.document.money());
-    let adjusted = record.decision.order_match.as_ref().and_then(|matched| matched.adjusted.as_ref());
-    let rest = total.map(|total| Money::new(total.amount() - document.prepaid, total.currency()));
-    let rest = rest.filter(|rest| dossier.has(Code::Prepaid) && document.prepaid.min(rest.amount()) > Decimal::ZERO);
-    let choice = |action, label, key, amount| Choice { action, label, key, amount };
-    let booking = [
-        Some(choice("approve", "Approve", "a", total)),
-        adjusted.map(|adjusted| choice("adjust", "Pay short", "p", Some(adjusted.total))),
-        rest.map(|rest| choice("rest", "Book the rest", "b", Some(rest))),
-    ];
-    let others = [
+    let (record, document) = (&dossier.own.record, &dossier.own.record.decision.document);
+    let can_pay_short = record.decision.order_match.as_ref().is_some_and(|matched| matched.adjusted.is_some());
+    let leaves_rest = document.prepaid > Decimal::ZERO && document.total > Some(document.prepaid);
+    let has_rest = dossier.has(Code::Prepaid) && leaves_rest;
+    let choice = |action, label, key, extent| Choice { action, label, key, extent };
+    let choices = [
+        Some(choice("approve", "Approve", "a", Some(Extent::AsBilled))),
+        can_pay_short.then(|| choice("adjust", "Pay short", "p", Some(Extent::Adjusted))),
+        has_rest.then(|| choice("rest", "Book the rest", "b", Some(Extent::Rest))),
         Some(choice("reject", "Reject", "r", None)),
         (!record.escalated).then(|| choice("escalate", "Escalate", "s", None)),
     ];
-    let suggested = suggested(dossier, rest.is_some());
-    let button = |choice: Choice, books: bool| {
-        html! {
-            button.button.primary[Some(choice.action) == suggested].books[books] name="action" value=(choice.action)
-                data-key=(choice.key) {
-                span { (choice.label) kbd { (choice.key) } }
-                @if let Some(amount) = choice.amount { (format::money(amount)) span.if-edited { "with your changes" } }
-            }
-        }
-    };
+    let suggested = suggested(dossier, has_rest);
     html! {
-        @if dossier.has(Code::Duplicate) {
-            label.check {
-                input type="checkbox" name="separate_purchase" checked[dossier.resent("separate_purchase").is_some()];
-                "This is a separate purchase"
+        @if dossier.has(Code::Duplicate) { (form::checkbox(dossier, form::SEPARATE_PURCHASE, "This is a separate purchase")) }
+        @if dossier.has(Code::SeveralDocuments) { (form::checkbox(dossier, form::ONE_PURCHASE, "This file holds one purchase")) }
+        .options { @for Choice { action, label, key, extent } in choices.into_iter().flatten() {
+            button.button.primary[Some(action) == suggested].books[extent.is_some()] name="action" value=(action) data-key=(key) {
+                span { (label) kbd { (key) } }
+                @if let Some(extent) = extent {
+                    (form::amount(dossier, dossier.shown.amounts.get(&extent).copied(), extent == Extent::AsBilled))
+                }
             }
-        }
-        .options {
-            @for choice in booking.into_iter().flatten() { (button(choice, true)) }
-            @for choice in others.into_iter().flatten() { (button(choice, false)) }
-        }
+        } }
     }
 }
 
 /// The button that stands out. Approving does so by itself only where nothing on the document is in doubt.
 fn suggested(dossier: &Dossier, has_rest: bool) -> Option<&'static str> {
     let record = &dossier.own.record;
-    let is_sound = record.decision.reasons.iter().all(|reason| matches!(reason.code, Code::OverLimit | Code::TooOld));
+    let is_sound = record.decision.reasons.iter().all(|reason| matches!(reason.code(), Code::OverLimit | Code::TooOld));
     match order::recommendation(record).map(|advice| advice.action) {
         _ if dossier.has(Code::Duplicate) || dossier.has(Code::NotAReceipt) => Some("reject"),
         Some(Action::Approve) => Some("approve"),

@@ -16,6 +16,7 @@ pub enum Icon {
     Right,
     Search,
     Tray,
+    Undo,
     Upload,
 }
 
@@ -34,6 +35,7 @@ impl Render for Icon {
             Self::Right => "M9.5 6l6 6-6 6",
             Self::Search => "M4.5 10.5a6 6 0 1 0 12 0 6 6 0 1 0-12 0M15 15l5 5",
             Self::Tray => "M4 13 6.5 5h11L20 13v6H4zM4 13h5l1 2.5h4l1-2.5h5",
+            Self::Undo => "M8.5 5 4.5 9l4 4M4.5 9H14a5 5 0 0 1 0 10h-4",
             Self::Upload => "M12 16V5M7.5 9 12 4.5 16.5 9M5 20h14",
         };
         html! { svg.icon viewBox="0 0 24 24" aria-hidden="true" { path d=(path) {} } }

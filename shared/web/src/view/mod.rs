@@ -2,87 +2,9 @@
 
 pub mod format;
 mod icons;
-pub mod layout;
-
-use axum::response::{IntoResponse, Response};
-use axum::{Extension, http::StatusCode};
-use countersign_core::reason::Code;
-use countersign_rules::decide::Outcome;
-use maud::{Markup, html};
+mod page;
+mod parts;
 
 pub use icons::Icon;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Section {
-    Review,
-    Ledger,
-    Overview,
-    MonthEnd,
-    Upload,
-    None,
-}
-
-/// A page's own content. `frame` puts the layout around it, since that depends on the address.
-#[derive(Clone)]
-pub struct Page {
-    title: String,
-    section: Section,
-    body: Markup,
-}
-
-impl Page {
-    pub fn new(title: impl Into<String>, section: Section, body: Markup) -> Self {
-        Self { title: title.into(), section, body }
-    }
-}
-
-impl IntoResponse for Page {
-    fn into_response(self) -> Response {
-        (StatusCode::OK, Extension(self)).into_response()
-    }
-}
-
-pub fn heading(title: &str, subtitle: &str, aside: Markup) -> Markup {
-    html! { header.heading { div { h1 { (title) } p.muted { (subtitle) } } (aside) } }
-}
-
-pub fn empty_state(icon: Icon, title: &str, more: Markup) -> Markup {
-    html! { .empty { span.empty-icon { (icon) } h2 { (title) } (more) } }
-}
-
-pub fn problem(message: &str) -> Markup {
-    html! { .banner.bad role="alert" { (Icon::Alert) p { (message) } } }
-}
-
-pub fn success(message: Markup) -> Markup {
-    html! { .banner.good role="status" { (Icon::Check) p { (message) } } }
-}
-
-pub fn outcome_tag(outcome: Outcome) -> Markup {
-    let (tone, name) = match outcome {
-        Outcome::Booked => ("good", "Booked"),
-        Outcome::Review => ("doubt", "In review"),
-        Outcome::Rejected => ("bad", "Rejected"),
-        Outcome::Reversed => ("plain", "Reversed"),
-    };
-    html! { span.tag.(tone) { (name) } }
-}
-
-/// Red where money would go out twice or to the wrong party.
-pub fn reason_tone(code: Code) -> &'static str {
-    match code {
-        Code::Duplicate | Code::ChangedAccount | Code::WrongParty | Code::WrongVendor | Code::Prepaid => "bad",
-        _ => "doubt",
-    }
-}
-
-pub fn pager(newer: Option<(&str, String)>, older: Option<(&str, String)>) -> Markup {
-    html! {
-        @if newer.is_some() || older.is_some() {
-            nav.pager aria-label="Pages" {
-                @if let Some((label, href)) = newer { a.button href=(href) { (Icon::Left) (label) } }
-                @if let Some((label, href)) = older { a.button.last href=(href) { (label) (Icon::Right) } }
-            }
-        }
-    }
-}
+pub use page::{Page, Section};
+pub use parts::{empty_state, heading, outcome_tag, pager, problem, reason_tone, success, timeline};

@@ -4,7 +4,7 @@ use countersign_core::page::{Page, Region, Witness};
 use countersign_core::proposal::{Printed, Proposal};
 use maud::{Markup, html};
 
-use super::Exhibit;
+use super::dossier::Exhibit;
 
 /// An excerpt shows this many times the height of its box, and is this many times as wide as high.
 const EXCERPT_ROWS: i32 = 7;
@@ -12,7 +12,7 @@ const EXCERPT_ASPECT: i32 = 4;
 
 pub fn with_boxes(exhibit: &Exhibit) -> Markup {
     let witness = &exhibit.evidence.witness;
-    let read = exhibit.proposal().map(|proposal| read_regions(proposal, witness)).unwrap_or_default();
+    let read = exhibit.evidence.proposal().map(|proposal| read_regions(proposal, witness)).unwrap_or_default();
     let doubted: Vec<Region> = exhibit.record.decision.reasons.iter().filter_map(|reason| reason.region).collect();
     html! {
         @for (index, page) in (0..).zip(&witness.pages) {

@@ -2,8 +2,8 @@
 
 use maud::{DOCTYPE, Markup, html};
 
-use super::{Icon, Page, Section};
 use crate::assets;
+use crate::view::{Icon, Page, Section};
 use crate::visit::Visit;
 
 const NAVIGATION: [(Section, &str, &str, Icon); 5] = [
@@ -26,6 +26,8 @@ pub fn render(page: &Page, visit: Option<&Visit>, root: &str) -> Markup {
                 title { (page.title) " · Countersign" }
                 link rel="icon" href=(assets::url("icon.svg"));
                 link rel="stylesheet" href=(assets::url("style.css"));
+                // No module, which would run only after the buttons can be pressed.
+                script src=(assets::url("once.js")) {}
                 script type="module" src=(assets::url("review.js")) {}
             }
             body {
@@ -61,7 +63,7 @@ fn account(visit: &Visit) -> Markup {
             form.card method="post" action="sign-out" {
                 (visit.form_token())
                 strong { (reviewer.name) }
-                p.muted { @if reviewer.senior { "Senior reviewer" } @else { "Reviewer" } " · " (visit.books().tenant()) }
+                p.muted { @if reviewer.senior { "Senior reviewer" } @else { "Reviewer" } " · " (visit.books.tenant()) }
                 button.button.wide { "Sign out" }
                 p.hint { "Signing in again takes a new link." }
             }
