@@ -120,6 +120,26 @@ fn the_page_is_the_witness_against_each_lie_of_a_model() {
     assert!(passed.is_empty(), "{passed:#?}");
 }
 
+#[test]
+fn a_models_total_under_a_label_that_no_table_knows_is_booked_where_the_sums_support_it() {
+    let labelled = |amount| -> Rows {
+        let unpaid = sale().into_iter().filter(|(label, _)| !["Cash", "Change"].contains(label));
+        unpaid.map(|row| if row.0 == "TOTAL" { ("The damage", amount) } else { row }).collect()
+    };
+    let read = |total| submit(changed(honest_sale(), json!({"total": total, "payments": null, "change": null})));
+
+    let desk = Desk::new(&labelled("$21.50"), [read("21.50")]);
+    let booked = desk.ingest(&["builtin", "openai:m"]);
+    assert_eq!((&booked["outcome"], &booked["home_total"]), (&json!("booked"), &json!("21.50")), "{booked}");
+    assert_eq!(desk.requests(), 1, "the built-in reader left it to the model");
+    assert_eq!(desk.office.json(&["replay"])["changed"], 0);
+
+    for (printed, total) in [("$27.50", "27.50"), ("$21.50", "20.00"), ("$21.50", "6.00")] {
+        let document = Desk::new(&labelled(printed), [read(total)]).ingest(&["openai:m"]);
+        assert_eq!(document["outcome"], "review", "{total}: {document}");
+    }
+}
+
 const DECIDING_FIELDS: [&str; 10] = [
     "/seller/name",
     "/number",

@@ -6,9 +6,11 @@ use sha2::{Digest, Sha256};
 use tokio::time::Instant;
 
 use crate::conversation::{Conversation, End};
+use crate::error::ModelError;
+use crate::model::Model;
 use crate::provider::Chat;
 use crate::tool::Tool;
-use crate::{Model, ModelError, Trace};
+use countersign_core::trace::Trace;
 
 const ANSWER: &str = "answer";
 

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use countersign_net::aws::{self, SdkConfig};
 
+use crate::error::ModelError;
+use crate::limits::Limits;
 use crate::limits::variable;
+use crate::model::Model;
+use crate::name::ModelName;
 use crate::provider::{Bedrock, OpenAi};
 use crate::secret::key_in_secret;
-use crate::{Limits, Model, ModelError, ModelName};
 
 const OPENAI_URL: &str = "https://api.openai.com/v1";
 

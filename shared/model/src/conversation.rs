@@ -5,13 +5,15 @@ use std::time::Duration;
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use tokio::time::{Instant, sleep, timeout_at};
 
+use crate::error::ModelError;
 use crate::limits::{
     FIRST_BACKOFF, MAX_CALLS_PER_STEP, MAX_OUTAGE_RETRIES, MAX_REPAIRS, MAX_REQUESTS, MAX_RETRY_WAIT, MAX_STEPS,
     MAX_TOKENS, clip,
 };
+use crate::model::Model;
 use crate::provider::{Chat, Content, Fault, Reply, Said, Turn, Usage};
 use crate::tool::{Call, Tool};
-use crate::{Model, ModelError, Step, ToolCall, Trace};
+use countersign_core::trace::{Step, ToolCall, Trace};
 
 /// Both err on the high side.
 const BYTES_PER_TOKEN: u64 = 3;

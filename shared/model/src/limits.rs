@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::ModelError;
+use crate::error::ModelError;
 
 /// Answers of the model in one conversation. The last is offered only the tools that end it.
 pub const MAX_STEPS: usize = 5;

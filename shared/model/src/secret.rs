@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use countersign_net::aws::{Client, SdkConfig, Service};
 use serde_json::{Value, json};
 
-use crate::ModelError;
+use crate::error::ModelError;
 use crate::limits::clip;
 use crate::provider::{causes, error_code};
 

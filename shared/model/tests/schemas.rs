@@ -2,6 +2,7 @@
 
 use countersign_core::page::{self, Page, Row, TextSource, Witness, Word};
 use countersign_core::reason::Code;
+use countersign_reader::Reader;
 use countersign_rules::examine::examine;
 use sha2::{Digest, Sha256};
 
@@ -92,13 +93,16 @@ async fn the_page_is_the_witness_of_every_money_argument() {
     everything["quote_ids"] = json!([]);
     strings.retain(|path| !UNWITNESSED.contains(&path.as_str()) && !path.starts_with("/bill/"));
 
+    let reader = Reader::builtin();
+    let survey = reader.survey(&witness);
     let mut unchecked = Vec::new();
     for path in strings {
         let mut submission = everything.clone();
         *submission.pointer_mut(&path).unwrap() = json!(invented);
         let (model, _server) = scripted(Provider::OpenAi, [Act::call("submit", submission)]);
-        let reasons = examine(proposal(&read(&model).await), &witness, &Default::default()).reasons;
-        if !reasons.iter().any(|reason| reason.code == Code::Unwitnessed && reason.message.contains(invented)) {
+        let extraction = reader.extract(&survey, &[read(&model).await.reading]);
+        let reasons = examine(&extraction, &Default::default(), &Default::default()).reasons;
+        if !reasons.iter().any(|reason| reason.code() == Code::Unwitnessed && reason.to_string().contains(invented)) {
             unchecked.push(path);
         }
     }

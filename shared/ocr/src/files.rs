@@ -10,7 +10,8 @@ use countersign_net::http_client;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sha2::{Digest, Sha256};
 
-use crate::MODELS_VARIABLE;
+/// Names a folder that holds the model files.
+pub const MODELS_VARIABLE: &str = "COUNTERSIGN_MODELS";
 
 pub const HUB_URL: &str = "https://www.modelscope.cn/models/RapidAI/RapidOCR/resolve/v3.10.0/onnx/PP-OCRv6";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);

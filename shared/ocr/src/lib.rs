@@ -17,11 +17,9 @@ use std::sync::OnceLock;
 use countersign_pages::{Line, PageError, Recognizer};
 use image::RgbImage;
 
+pub use files::MODELS_VARIABLE;
 use files::Source;
 use network::Networks;
-
-/// Names a folder that holds the model files.
-pub const MODELS_VARIABLE: &str = "COUNTERSIGN_MODELS";
 
 /// Making one costs nothing. The models are fetched and loaded when the first picture needs them, and a failure
 /// to do so is the answer for every later picture too.

@@ -143,7 +143,7 @@ mod tests {
 
     #[test]
     fn our_layers_give_what_rten_gives_for_the_whole_models() {
-        let source = Source::Folder(std::env::var_os(crate::MODELS_VARIABLE).unwrap().into());
+        let source = Source::Folder(std::env::var_os(crate::files::MODELS_VARIABLE).unwrap().into());
         let (detector, recognizer) = (source.content(&DETECTOR).unwrap(), source.content(&RECOGNIZER).unwrap());
         let (page, strip) = (marks(160, 96), marks(136, 48));
         let (map, classes) = (by_rten(&detector, &page), by_rten(&recognizer, &strip));

@@ -1,5 +1,5 @@
 use countersign_core::page::TextSource;
-use countersign_pages::{PageError, extract, render, xml_attachments};
+use countersign_pages::{PageError, extract, open, render};
 
 use crate::support::{Canned, DRAW_SCAN, NoModels, Pdf, deflated, line, refusal, stream, text, texts};
 
@@ -173,6 +173,6 @@ fn attached_xml_is_found_by_its_content_and_once() {
         catalog: "/Names << /EmbeddedFiles << /Kids [5 0 R] >> >>",
         ..Pdf::of("")
     };
-    assert_eq!(xml_attachments(&pdf.bytes()), [xml]);
-    assert!(xml_attachments(&Pdf::of("").bytes()).is_empty());
+    assert_eq!(open(&pdf.bytes(), &NoModels).unwrap().xml_attachments, [xml]);
+    assert!(open(&Pdf::of("").bytes(), &NoModels).unwrap().xml_attachments.is_empty());
 }

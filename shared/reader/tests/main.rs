@@ -2,24 +2,60 @@
 #![cfg(test)]
 
 mod countries;
+mod einvoice;
+mod grounding;
 mod invoices;
 mod misreadings;
+mod parsing;
 mod receipts;
 mod sellers;
+mod stored;
 
+use countersign_core::extraction::Extraction;
 use countersign_core::page::Witness;
+use countersign_core::proposal::{Proposal, Reading};
+use countersign_reader::Reader;
+use countersign_rules::corrections::Corrections;
 use countersign_rules::examine::{Examination, examine};
 use countersign_rules::facts::ConfirmedVendor;
 use countersign_testing::page;
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
+
+fn proposed(witness: &Witness) -> Proposal {
+    let reader = Reader::builtin();
+    reader.propose(&reader.survey(witness))
+}
+
+fn grounded(proposal: &Proposal, witness: &Witness) -> Extraction {
+    let reader = Reader::builtin();
+    reader.extract(&reader.survey(witness), &[Reading::Proposed(Box::new(proposal.clone()))])
+}
+
+fn read_by(reader: &Reader, witness: &Witness) -> Extraction {
+    let survey = reader.survey(witness);
+    reader.extract(&survey, &[Reading::Proposed(Box::new(reader.propose(&survey)))])
+}
+
+fn extracted(witness: &Witness) -> Extraction {
+    read_by(&Reader::builtin(), witness)
+}
+
+fn uncorrected(extraction: &Extraction) -> Examination {
+    examine(extraction, &Corrections::default(), &ConfirmedVendor::default())
+}
 
 fn examined(witness: &Witness) -> Examination {
-    examine(&countersign_reader::read(witness), witness, &ConfirmedVendor::default())
+    uncorrected(&extracted(witness))
 }
 
 /// The date and the total that would be booked, or else the codes of the reasons.
 fn outcome(witness: &Witness) -> String {
     let Examination { document, reasons } = examined(witness);
-    let mut codes: Vec<String> = reasons.iter().map(|reason| reason.code.to_string()).collect();
+    let mut codes: Vec<String> = reasons.iter().map(|reason| reason.code().to_string()).collect();
     codes.sort();
     codes.dedup();
     match document.date.zip(document.money()) {

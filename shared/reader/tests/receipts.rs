@@ -17,7 +17,7 @@ fn the_total_is_what_the_purchase_cost() {
 fn every_field_has_the_box_that_it_was_read_from() {
     let page =
         at_the_till("Receipt No: 0042\nRope    14.00\nTax 5%    0.70\nTotal    $14.70\nCash    20.00\nChange    5.30");
-    let read = countersign_reader::read(&page);
+    let read = crate::proposed(&page);
     let (tax, cash) = (read.taxes[0].amount.clone(), Some(read.payments[0].amount.clone()));
     let fields = [read.seller.name, read.number, read.date, read.time, read.total, read.change, tax, cash];
     let texts = ["Sandpiper Hardware", "0042", "03/16/2026", "12:41", "14.70", "5.30", "0.70", "20.00"];

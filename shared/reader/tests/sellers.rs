@@ -6,6 +6,6 @@ use crate::page::scanned;
 #[test]
 fn the_seller_is_no_slogan_note_town_or_addressee() {
     for (name, seller, page) in cases(include_str!("pages/sellers.txt")) {
-        assert_eq!(countersign_reader::read(&scanned(page)).seller.name.unwrap().text, seller, "{name}");
+        assert_eq!(crate::proposed(&scanned(page)).seller.name.unwrap().text, seller, "{name}");
     }
 }

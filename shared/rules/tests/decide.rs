@@ -1,13 +1,15 @@
 //! The checks that need the policy or other documents, and the entry that follows.
 
+use std::str::FromStr;
+
 use countersign_core::document::Document;
 use countersign_core::exchange::Rate;
+use countersign_core::extraction::{Dates, Extraction, Field, Party, Source, Tax};
 use countersign_core::ids::DocumentId;
-use countersign_core::page::Witness;
-use countersign_core::proposal::{Kind, Origin, Party, Printed, Proposal, Reading, Tax};
+use countersign_core::proposal::{Kind, Printed, Proposal};
 use countersign_core::reason::Code;
 use countersign_rules::booking::{Refusal, Terms, book};
-use countersign_rules::case::{Case, Paper};
+use countersign_rules::case::Case;
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::{Outcome, decide};
 use countersign_rules::duplicates::{Holder, claims, original};
@@ -34,43 +36,47 @@ names = ["Muster Werkstatt GmbH"]
 tax_numbers = ["DE 111 222 333"]
 "#;
 
-fn exact(text: impl ToString) -> Option<Printed> {
-    Some(Printed::canonical(text.to_string()))
+fn exact<T: FromStr>(text: &str) -> Field<T> {
+    Field::of([text.parse().ok().unwrap()], None)
+}
+
+fn taxed(percent: Decimal, base: Decimal, amount: Decimal) -> Tax {
+    Tax { percent: Some(percent.into()), base: Some(base.into()), amount: Some(amount.into()) }
 }
 
 struct Setup {
-    proposal: Proposal,
+    extraction: Extraction,
     facts: Facts,
     corrections: Corrections,
 }
 
 impl Setup {
     fn total(total: Decimal) -> Self {
-        let proposal = Proposal {
-            origin: Origin::EInvoice,
+        let extraction = Extraction {
+            source: Source::EInvoice,
+            exact: true,
             kind: Kind::Invoice,
             seller: Party { name: exact("Lindqvist Papier GmbH"), country: exact("DE"), ..Party::default() },
             number: exact("R-1"),
-            date: exact("2026-03-16"),
+            dates: Dates { issued: exact("2026-03-16"), ..Dates::default() },
             currency: exact("EUR"),
-            total: exact(total),
-            ..Proposal::default()
+            total: Field::of([total], None),
+            ..Extraction::default()
         };
-        Self { proposal, facts: Facts::default(), corrections: Corrections::default() }
+        Self { extraction, facts: Facts::default(), corrections: Corrections::default() }
     }
 
     fn with<T>(&self, run: impl FnOnce(Case<'_>) -> T) -> T {
-        let readings = [Reading::Proposed(Box::new(self.proposal.clone()))];
-        let paper = Paper { readings: &readings, witness: &Witness::default(), corrections: &self.corrections };
-        run(Case { paper, facts: &self.facts, policy: &Policy::parse(POLICY).unwrap(), today: date(2026, 3, 20) })
+        let Self { extraction, facts, corrections } = self;
+        run(Case { extraction, corrections, facts, policy: &Policy::parse(POLICY).unwrap(), today: date(2026, 3, 20) })
     }
 
     fn codes(&self) -> Vec<Code> {
-        self.with(decide).reasons.iter().map(|reason| reason.code).collect()
+        self.with(decide).reasons.iter().map(|reason| reason.code()).collect()
     }
 
     fn in_francs(mut self, day: i8) -> Self {
-        self.proposal.currency = exact("CHF");
+        self.extraction.currency = exact("CHF");
         let (from, to) = ("CHF".parse().unwrap(), "EUR".parse().unwrap());
         self.facts.rate =
             Some(Rate { day: date(2026, 3, day), from, from_per_base: dec!(0.9137), to, to_per_base: dec!(1) });
@@ -90,18 +96,51 @@ fn limits_see_the_size_of_an_amount_after_conversion() {
 fn free_text_decides_nothing_a_readers_category_only_lowers_a_limit() {
     let proposed = |total, category: &str| {
         let mut setup = Setup::total(total);
-        setup.proposal.category = Some(category.to_owned());
+        setup.extraction.category = Some(category.to_owned());
         setup
     };
     assert_eq!(proposed(dec!(500), "travel").codes(), [Code::OverLimit]);
     assert_eq!(proposed(dec!(60), "Meals").codes(), [Code::OverLimit]);
 
     let mut mapped = proposed(dec!(500), "meals");
-    mapped.proposal.seller.name = exact("NORDBAHN");
+    mapped.extraction.seller.name = exact("NORDBAHN");
     assert_eq!(mapped.codes(), []);
     let mut confirmed = proposed(dec!(500), "meals");
     confirmed.facts.vendor.category = Some("travel".to_owned());
     assert_eq!(confirmed.codes(), []);
+}
+
+#[test]
+fn a_name_that_a_reviewer_replaced_waits_until_one_is_typed() {
+    let mut setup = Setup::total(dec!(10));
+    setup.facts.vendor.was_replaced = true;
+    assert_eq!(setup.codes(), [Code::LowConfidence]);
+    setup.corrections.vendor = Some("Lindqvist".to_owned());
+    assert_eq!(setup.codes(), []);
+}
+
+#[test]
+fn a_misspelt_category_waits_until_one_is_typed() {
+    let mut setup = Setup::total(dec!(10));
+    setup.facts.vendor.misspelt_category = Some("meels".to_owned());
+    assert_eq!(setup.codes(), [Code::LowConfidence]);
+    assert!(setup.with(decide).reasons[0].to_string().contains("\"meels\""));
+    setup.corrections.category = Some("meals".to_owned());
+    assert_eq!(setup.codes(), []);
+}
+
+#[test]
+fn a_decision_of_format_1_keeps_its_category_and_doubles_no_reason() {
+    let mut setup = Setup::total(dec!(1500));
+    (setup.extraction.seller.name, setup.extraction.dates.issued) = (exact("Nordbahn AG"), exact("2020-01-01"));
+    (setup.extraction.buyer.name, setup.facts.vendor.name) = (exact("Abendrot AG"), Some("The railway".to_owned()));
+    let first = setup.with(decide);
+    assert_eq!(setup.codes(), [Code::WrongParty, Code::TooOld, Code::OverLimit]);
+
+    let mut proposal = Proposal::default();
+    proposal.seller.name = Some(Printed::new("Nordbahn AG"));
+    setup.extraction = Extraction::recorded(&first.document, &first.reasons).proposed_as(&proposal);
+    assert_eq!(setup.with(decide), first);
 }
 
 #[test]
@@ -113,7 +152,7 @@ fn age_is_counted_to_the_day() {
         ("2026-03-21", vec![Code::FutureDate]),
     ] {
         let mut setup = Setup::total(dec!(10));
-        setup.proposal.date = exact(day);
+        setup.extraction.dates.issued = exact(day);
         assert_eq!(setup.codes(), expected, "{day}");
     }
 }
@@ -133,9 +172,9 @@ fn no_figure_comes_from_a_model_a_rate_for_another_day_is_not_used() {
 fn an_invoice_from_us_or_to_another_company_is_not_ours_to_pay() {
     let between = |seller: &str, buyer: &str, buyer_number: Option<&str>| {
         let mut setup = Setup::total(dec!(10));
-        setup.proposal.seller.name = exact(seller);
-        setup.proposal.buyer =
-            Party { name: exact(buyer), tax_number: buyer_number.and_then(exact), ..Party::default() };
+        setup.extraction.seller.name = exact(seller);
+        setup.extraction.buyer =
+            Party { name: exact(buyer), tax_number: buyer_number.map(str::to_owned), ..Party::default() };
         setup.codes()
     };
     assert_eq!(between("Lindqvist", "MUSTER WERKSTATT G.m.b.H.", None), []);
@@ -153,8 +192,8 @@ proptest! {
         let total = Decimal::new(cents, 2);
         let tax = (total * dec!(19) / dec!(119)).round_dp(2);
         let mut setup = if foreign { Setup::total(total).in_francs(16) } else { Setup::total(total) };
-        setup.proposal.taxes = vec![Tax { percent: exact(19), base: exact(total - tax), amount: exact(tax) }];
-        setup.proposal.prepaid = exact((total * Decimal::new(paid_percent, 2)).round_dp(2));
+        setup.extraction.sums.taxes = vec![taxed(dec!(19), total - tax, tax)];
+        setup.extraction.sums.prepaid = Some((total * Decimal::new(paid_percent, 2)).round_dp(2).into());
 
         let (home_total, entry) = setup.with(|case| (decide(case).home_total, book(case, &decide(case), Terms::default()).unwrap().entry));
         prop_assert!(entry.is_balanced() && entry.reversal(&Policy::parse(POLICY).unwrap()).is_balanced());
@@ -167,8 +206,8 @@ proptest! {
 #[test]
 fn foreign_tax_is_an_expense() {
     let mut setup = Setup::total(dec!(120.00));
-    setup.proposal.seller.country = exact("AT");
-    setup.proposal.taxes = vec![Tax { percent: exact(20), base: exact("100.00"), amount: exact("20.00") }];
+    setup.extraction.seller.country = exact("AT");
+    setup.extraction.sums.taxes = vec![taxed(dec!(20), dec!(100.00), dec!(20.00))];
     let entry = setup.with(|case| book(case, &decide(case), Terms::default())).unwrap().entry;
     assert_eq!((entry.amount_in(Account::Expense), entry.amount_in(Account::Payable)), (dec!(120), dec!(-120)));
 }

@@ -2,8 +2,5 @@
 #![cfg(test)]
 
 mod decide;
-mod examine;
-mod money;
 mod orders;
 mod policy;
-mod tax_table;

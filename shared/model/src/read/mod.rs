@@ -4,21 +4,20 @@ mod images;
 mod quotes;
 mod submission;
 
-use async_trait::async_trait;
-use countersign_core::exchange::Rate;
-use countersign_core::money::Currency;
 use countersign_core::proposal::Reading;
 use image::RgbImage;
-use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::time::Instant;
 
 use crate::conversation::{Conversation, End};
+use crate::error::ModelError;
 use crate::limits::clip;
+use crate::model::Model;
 use crate::provider::Chat;
 use crate::tool::{Call, Tool};
-use crate::{Model, ModelError, Trace};
+use countersign_core::trace::Trace;
+pub use quotes::ExchangeRates;
 use quotes::{ExchangeQuery, Quotes, TaxQuery};
 use submission::Submission;
 
@@ -30,12 +29,6 @@ const SUBMIT: &str = "submit";
 const ABSTAIN: &str = "abstain";
 const TAX_RATE: &str = "look_up_tax_rate";
 const EXCHANGE_RATE: &str = "look_up_exchange_rate";
-
-#[async_trait]
-pub trait ExchangeRates: Send + Sync {
-    /// From `currency` into the tenant's.
-    async fn rate(&self, currency: Currency, day: Date) -> Option<Rate>;
-}
 
 /// It has no place for a note or a file name, so neither can reach a model.
 pub struct Request<'a> {

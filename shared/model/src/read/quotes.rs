@@ -1,6 +1,8 @@
 //! The look-ups. They take no amount, and each answer is recorded under an id.
 
+use async_trait::async_trait;
 use countersign_core::country::Country;
+use countersign_core::exchange::Rate;
 use countersign_core::money::Currency;
 use countersign_core::tax_table;
 use jiff::civil::Date;
@@ -9,12 +11,17 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
-use super::ExchangeRates;
 use crate::limits::MAX_QUOTES;
 use crate::tool::Call;
-use crate::{Quote, Quoted};
+use countersign_core::trace::{Quote, Quoted};
 
 const NOT_KNOWN: &str = "No rate is known. Submit what is printed.";
+
+#[async_trait]
+pub trait ExchangeRates: Send + Sync {
+    /// From `currency` into the tenant's.
+    async fn rate(&self, currency: Currency, day: Date) -> Option<Rate>;
+}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -2,11 +2,14 @@
 
 use fearless_simd::Level;
 
+use super::activation::Activation;
 #[cfg(target_arch = "x86_64")]
 use super::bytes::Bytes;
+use super::features::Features;
 use super::floats::Floats;
+use super::machine::Machine;
 use super::tiles::{self, Patches};
-use super::{Activation, Features, Machine, Window};
+use super::window::Window;
 
 /// Pixels that are worked on together, so that they stay in the cache. A multiple of every tile's rows.
 const BLOCK_PIXELS: usize = 48;

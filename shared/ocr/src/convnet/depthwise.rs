@@ -3,8 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
+use super::features::Features;
 use super::tiles::{LANES, Lanes};
-use super::{Features, Window};
+use super::window::Window;
 
 /// Neighbours that are summed together, so that each input is loaded once for all of them.
 const RUN_PIXELS: usize = 4;

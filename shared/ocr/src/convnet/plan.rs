@@ -4,8 +4,13 @@ use std::collections::HashMap;
 
 use rten_onnx::onnx::{AttributeProto, NodeProto, TensorProto};
 
+use super::activation::Activation;
+use super::dense::Dense;
+use super::depthwise::Depthwise;
+use super::machine::Machine;
+use super::net::{ConvNet, Layer, Step};
 use super::tiles::{self, LANES};
-use super::{Activation, ConvNet, Dense, Depthwise, Layer, Machine, Step, Window};
+use super::window::Window;
 
 /// The exporter spells GELU as a division and then these.
 const REST_OF_GELU: [&str; 4] = ["Erf", "Add", "Mul", "Mul"];

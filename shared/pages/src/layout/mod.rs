@@ -7,7 +7,7 @@ mod tilt;
 use countersign_core::page::{Page, Region, Row, TextSource, Word};
 use hayro::kurbo::{Affine, Rect, Vec2};
 
-use crate::{Line, PlacedWord};
+use crate::line::{Line, PlacedWord};
 
 /// In line heights. Two spaces of a fixed-width font are wider, and one is not.
 const COLUMN_GAP: f64 = 0.9;

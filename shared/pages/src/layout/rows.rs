@@ -4,7 +4,7 @@ use hayro::kurbo::{Affine, Point};
 
 use super::slope::SlopeField;
 use super::tilt::{self, Arrival, Meeting};
-use crate::Line;
+use crate::line::Line;
 
 /// How far, in line heights, a line may lie above or below the row that it joins.
 const MAX_MISS: f64 = 0.65;

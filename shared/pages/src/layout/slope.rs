@@ -2,7 +2,7 @@
 
 use hayro::kurbo::{Affine, Point, Vec2};
 
-use crate::Line;
+use crate::line::Line;
 
 /// In radians, off the page's own skew.
 const MAX_SLANT: f64 = 0.5;

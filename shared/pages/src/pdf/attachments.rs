@@ -3,7 +3,7 @@
 use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::object::{Array, Dict, Stream};
 
-use crate::FileType;
+use crate::file_type::FileType;
 use crate::limits::{MAX_ATTACHMENTS, MAX_FILE_BYTES};
 
 /// Bounds the walk, since a name tree may hold a cycle.

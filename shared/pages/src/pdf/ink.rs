@@ -4,7 +4,7 @@ use hayro::kurbo::{Affine, Point, Rect};
 use image::RgbImage;
 
 use super::marks::Glyph;
-use crate::{Detail, TILE_PIXELS};
+use crate::raster::detail::{Detail, TILE_PIXELS};
 
 /// Of 255, in the channel that differs most. Fainter print cannot be told from its ground.
 const MIN_CONTRAST: f64 = 20.0;

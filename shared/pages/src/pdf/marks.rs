@@ -13,7 +13,7 @@ use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, Point, Rect, Shape as _, Vec2};
 
 use super::shape::{EM, Shape};
-use crate::PageError;
+use crate::error::PageError;
 use crate::limits::{MAX_MARKS_PER_PAGE, MAX_PIXELS_PER_PAGE, MEGAPIXEL};
 use crate::raster::check_pixels;
 

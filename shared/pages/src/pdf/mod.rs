@@ -16,9 +16,10 @@ use hayro::{PixmapSettings, RenderCache, RenderSettings};
 use image::RgbImage;
 use memchr::memmem;
 
+use crate::error::PageError;
+use crate::layout;
 use crate::limits::{MAX_PAGES, MAX_SCANNED_PAGES, MAX_WORDS};
 use crate::recognizer::{Recognizer, recognized_page};
-use crate::{PageError, layout};
 use ink::Ink;
 use marks::Marks;
 

@@ -7,7 +7,7 @@ use hayro::hayro_syntax::object::{Object, Stream};
 use hayro::hayro_syntax::{Filter, Pdf};
 use memchr::memmem;
 
-use crate::PageError;
+use crate::error::PageError;
 use crate::limits::{MAX_PDF_CONTENT_BYTES, MAX_PDF_IMAGE_BYTES, MAX_UNPACKED_BYTES, MIB};
 use crate::raster::check_pixels;
 

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::ink::{Ink, Sight};
 use super::marks::Glyph;
-use crate::{Line, PlacedWord};
+use crate::line::{Line, PlacedWord};
 
 /// In ems. Kerning is narrower, and the narrowest space wider.
 const WORD_GAP: f64 = 0.16;

@@ -1,17 +1,19 @@
 //! Image files as upright pictures on white.
 
+mod decoding;
 pub mod detail;
 mod resize;
 mod tiff_pages;
 mod tiff_strips;
 
-use std::io::Cursor;
-
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbImage, RgbaImage};
+use image::{DynamicImage, ImageFormat, RgbImage, RgbaImage};
 
-use crate::limits::{MAX_PIXELS, MAX_UNPACKED_BYTES, MEGAPIXEL, MIB};
-use crate::{FileType, PageError};
+use crate::error::PageError;
+use crate::file_type::FileType;
+use crate::limits::MAX_PIXELS;
+pub use decoding::check_pixels;
+use decoding::{decode, explain};
 pub use resize::{area, resized};
 use tiff_pages::TiffPages;
 
@@ -55,13 +57,6 @@ impl<'a> Document<'a> {
     }
 }
 
-pub fn check_pixels(width: u32, height: u32) -> Result<(), PageError> {
-    if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        return Err(too_many_pixels());
-    }
-    Ok(())
-}
-
 /// Reduces a picture until no side is longer than `max_side`.
 pub fn fit(picture: RgbImage, max_side: u32) -> Result<RgbImage, PageError> {
     let scale = f64::from(max_side) / f64::from(picture.width().max(picture.height()));
@@ -71,18 +66,6 @@ pub fn fit(picture: RgbImage, max_side: u32) -> Result<RgbImage, PageError> {
     let side = |pixels: u32| (f64::from(pixels) * scale).round() as u32;
     let (width, height) = (side(picture.width()), side(picture.height()));
     resized(&picture, area(&picture), width, height)
-}
-
-fn decode(bytes: &[u8], format: ImageFormat) -> Result<(DynamicImage, Orientation), PageError> {
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(explain)?;
-    let (width, height) = decoder.dimensions();
-    check_pixels(width, height)?;
-    if decoder.total_bytes() > MAX_UNPACKED_BYTES as u64 {
-        return Err(too_large_unpacked());
-    }
-    // Cameras write 0 and other values outside the standard; the text itself then shows which way is up.
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    Ok((DynamicImage::from_decoder(decoder).map_err(explain)?, orientation))
 }
 
 fn decode_heic(bytes: &[u8]) -> Result<DynamicImage, PageError> {
@@ -136,21 +119,4 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
 
 fn webp_is_whole(bytes: &[u8]) -> bool {
     matches!(bytes, [_, _, _, _, a, b, c, d, body @ ..] if u32::from_le_bytes([*a, *b, *c, *d]) as usize <= body.len())
-}
-
-fn explain(error: ImageError) -> PageError {
-    match error {
-        ImageError::Limits(_) => too_large_unpacked(),
-        // The bytes are in memory, so the only way to fail at reading them is to run out.
-        ImageError::IoError(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => PageError::cut_off(),
-        other => PageError::damaged(other),
-    }
-}
-
-fn too_many_pixels() -> PageError {
-    PageError::past_limit("An image has more than", MAX_PIXELS / MEGAPIXEL, "megapixels")
-}
-
-fn too_large_unpacked() -> PageError {
-    PageError::past_limit("An image unpacks to more than", MAX_UNPACKED_BYTES / MIB, "MiB")
 }

@@ -3,7 +3,8 @@ use fast_image_resize::pixels::U8x3;
 use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 use image::RgbImage;
 
-use crate::{PageError, Rect};
+use crate::error::PageError;
+use hayro::kurbo::Rect;
 
 /// The whole of a picture.
 pub fn area(picture: &RgbImage) -> Rect {

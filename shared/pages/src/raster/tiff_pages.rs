@@ -4,12 +4,11 @@ use std::io::Cursor;
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageFormat, RgbImage};
-use tiff::TiffError;
 use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
-use super::tiff_strips::{self, Tags, number};
-use crate::PageError;
+use super::tiff_strips::{self, Tags, explain, number};
+use crate::error::PageError;
 use crate::limits::MAX_SCANNED_PAGES;
 
 /// The bits of `NewSubfileType` that mark a thumbnail or a mask.
@@ -63,7 +62,7 @@ impl<'a> TiffPages<'a> {
             Some(image) => image,
             None => match palette(&mut tags) {
                 Some(palette) => decode_indexed(copy, offset as usize, &palette)?,
-                None => super::decode(&copy, ImageFormat::Tiff)?.0,
+                None => super::decoding::decode(&copy, ImageFormat::Tiff)?.0,
             },
         };
         Ok((image, orientation))
@@ -85,14 +84,7 @@ fn decode_indexed(mut file: Vec<u8>, directory: usize, palette: &[u16; 3 * 256])
     if let Some(found) = memchr::memmem::find(&file[directory..], entry) {
         file[directory + found + entry.len() - 1] = tiff_strips::BLACK_IS_ZERO as u8;
     }
-    let indices = super::decode(&file, ImageFormat::Tiff)?.0.into_luma8();
+    let indices = super::decoding::decode(&file, ImageFormat::Tiff)?.0.into_luma8();
     let colour = |x, y| [0, 256, 512].map(|first| (palette[first + usize::from(indices[(x, y)][0])] >> 8) as u8).into();
     Ok(RgbImage::from_fn(indices.width(), indices.height(), colour).into())
-}
-
-pub fn explain(error: TiffError) -> PageError {
-    match error {
-        TiffError::IoError(_) => PageError::cut_off(),
-        other => PageError::damaged(other),
-    }
 }

@@ -7,9 +7,8 @@ use image::{DynamicImage, GrayImage, ImageFormat, RgbImage, imageops};
 use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
-use super::check_pixels;
-use super::tiff_pages::explain;
-use crate::PageError;
+use super::decoding::check_pixels;
+use crate::error::PageError;
 
 /// Values of the `Compression` tag.
 const MODIFIED_HUFFMAN: u32 = 2;
@@ -109,4 +108,11 @@ fn jpeg(strips: &[&[u8]], width: u32, height: u32, tags: &mut Tags) -> Result<Dy
         top += part.height();
     }
     if top < height { Err(PageError::cut_off()) } else { Ok(page.into()) }
+}
+
+pub fn explain(error: tiff::TiffError) -> PageError {
+    match error {
+        tiff::TiffError::IoError(_) => PageError::cut_off(),
+        other => PageError::damaged(other),
+    }
 }

@@ -13,6 +13,8 @@ use crate::text::survey::Survey;
 use crate::text::words::Term;
 
 const MAX_NUMBERS: usize = 3;
+/// A card terminal soon uses a shorter number again.
+const MIN_SLIP_CHARS: usize = 5;
 /// These say that a number is of another purchase.
 const ELSEWHERE: [Term; 7] =
     [Term::Previous, Term::Deposit, Term::CreditNote, Term::Refund, Term::Order, Term::PurchaseOrder, Term::Statement];
@@ -30,13 +32,16 @@ pub fn find(survey: &Survey, found: &Extraction) -> Vec<String> {
     let cited = if is_receipt { references::cited_invoices(sheet) } else { Vec::new() };
     let mut spans: Vec<(bool, &Span)> = labelled.map(|(_, it)| (!it.caption.has(Term::Invoice), &it.span)).collect();
     spans.extend(cited.iter().map(|span| (false, span)));
+    spans.retain(|(is_no_invoices, span)| !is_no_invoices || span.range.len() >= MIN_SLIP_CHARS);
     spans.sort_by_key(|(is_no_invoices, _)| *is_no_invoices);
 
-    let own = [&found.number, &found.order_number].map(|field| field.best().map(|number| fold(number)));
+    // A number may have a space in it, and its parts are then no numbers.
+    let own = [&found.number, &found.order_number].into_iter().filter_map(|field| field.best());
+    let own: Vec<String> = own.flat_map(|number| number.split(' ').chain([number.as_str()])).map(fold).collect();
     let mut numbers: Vec<String> = Vec::new();
     for (_, span) in spans.into_iter().filter(|(_, span)| !is_of_another_purchase(survey, span)) {
         let key = fold(sheet.text(span));
-        if !own.contains(&Some(key.clone())) && numbers.iter().all(|known| fold(known) != key) {
+        if !own.contains(&key) && numbers.iter().all(|known| fold(known) != key) {
             numbers.push(sheet.text(span).to_owned());
         }
         if numbers.len() == MAX_NUMBERS {

@@ -56,6 +56,7 @@ fn has_proof_in_print(case: &Case, sums: &Sums, total: &Figure) -> bool {
     let proving = leading.iter().chain(&taxes).chain(&payments).filter(|sum| !sum.value.is_zero());
 
     proving.count() >= MIN_PROVING_FIGURES
+        && accounts_for_all(above, leading.iter().chain(&taxes).chain(&bases))
         && sums.due.or(sums.prepaid).is_none()
         && are_each_among(&leading, above.iter().filter(|f| !f.is(&[Role::Payment, Role::Change, Role::Previous])))
         && are_each_among(&taxes, above.iter().chain(below))
@@ -64,10 +65,22 @@ fn has_proof_in_print(case: &Case, sums: &Sums, total: &Figure) -> bool {
         && are_each_among(sums.change.as_slice(), with_role(Role::Change))
 }
 
+/// Some few of a page's items may add up to its last one by chance. So either the page calls a sum the one of its
+/// items, or the reading has every amount above the total.
+fn accounts_for_all<'a>(above: &[Figure], read: impl Iterator<Item = &'a Sum<'a>>) -> bool {
+    let after_items = above.iter().rposition(|figure| figure.is(&[Role::Subtotal, Role::Net])).unwrap_or(0);
+    let rows = above[after_items..].chunk_by(|one, other| one.row() == other.row());
+    let mut amounts = rows.filter_map(<[Figure]>::last).filter(|last| last.role != Role::Aside).map(Figure::size);
+    let mut read: Vec<Decimal> = read.map(|sum| sum.value.abs()).collect();
+    amounts.all(|amount| take(&mut read, amount))
+}
+
 fn are_each_among<'a>(sums: &[Sum], prints: impl Iterator<Item = &'a Figure>) -> bool {
     let mut unused: Vec<Decimal> = prints.map(Figure::size).collect();
-    sums.iter().filter(|sum| !sum.value.is_zero()).all(|sum| {
-        let print = unused.iter().position(|size| *size == sum.value.abs());
-        print.map(|at| unused.swap_remove(at)).is_some()
-    })
+    sums.iter().all(|sum| take(&mut unused, sum.value.abs()))
+}
+
+/// Uses up one of `sizes`. A zero needs none.
+fn take(sizes: &mut Vec<Decimal>, size: Decimal) -> bool {
+    size.is_zero() || sizes.iter().position(|other| *other == size).map(|at| sizes.swap_remove(at)).is_some()
 }

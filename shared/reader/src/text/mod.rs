@@ -1,12 +1,14 @@
 //! What printed text means: amounts, dates and labels.
 
 pub mod amount;
+mod blocks;
 pub mod currency;
 pub mod date;
 pub mod date_captions;
 pub mod dating;
 pub mod figures;
 pub mod kinds;
+mod labelling;
 pub mod locale;
 pub mod marks;
 pub mod naming;

@@ -1,13 +1,12 @@
 //! Who issued a document, and to whom.
 
+use super::blocks::{block_under, holds};
 use super::figures::Figure;
 use super::naming::{POSTAL, has_legal_form, is_address, name_of};
 use super::sellers::{self, LETTERHEAD_ROWS, MAX_NAMES};
 use super::sheet::{Cell, Sheet, Span};
-use super::words::{Phrase, Term};
+use super::words::Term;
 use countersign_core::names;
-
-const MAX_BLOCK_ROWS: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Parties {
@@ -26,7 +25,7 @@ impl Parties {
             parties.buyer = parties.buyer.or(name);
             parties.buyer_cells.extend(block.iter().map(|cell| cell.span.clone()));
         }
-        let unlabelled = sellers::by_merit(sheet, figures, &parties);
+        let unlabelled = sellers::by_merit(sheet, figures, &parties.buyer_cells, parties.buyer.is_some());
         let has_company = unlabelled.first().is_some_and(|name| has_legal_form(sheet, sheet.text(name)));
         let labelled = blocks(sheet, &[Term::Seller]).filter(|_| sheet.is_letter).filter_map(|(heading, block)| {
             let name = name_in(sheet, heading, &block)?;
@@ -45,7 +44,7 @@ impl Parties {
     }
 
     pub fn is_buyers(&self, span: &Span) -> bool {
-        self.buyer_cells.iter().any(|cell| cell.row == span.row && cell.range.contains(&span.range.start))
+        holds(&self.buyer_cells, span)
     }
 
     /// A letter's address window has no heading: it is another company's name over an address.
@@ -76,39 +75,6 @@ fn blocks<'a>(sheet: &'a Sheet, terms: &'a [Term]) -> impl Iterator<Item = (&'a 
     };
     let headings = sheet.cells().filter(move |cell| cell.phrase.has_any(terms)).filter(is_heading);
     headings.take(MAX_NAMES).map(|heading| (heading, block_under(sheet, heading)))
-}
-
-/// The cells in line under `first`, up to a gap, with the values beside those that are captions.
-pub(super) fn block_under<'a>(sheet: &'a Sheet, first: &'a Cell) -> Vec<&'a Cell> {
-    let height = first.region.height().max(1);
-    let (mut block, mut bottom) = (Vec::new(), first.region.bottom);
-    let mut edges = vec![first.region.left];
-    for row in sheet.rows[first.span.row..].iter().take(MAX_BLOCK_ROWS * 2) {
-        let in_line = |cell: &Cell| edges.iter().any(|edge| (cell.region.left - edge).abs() <= height * 2);
-        let Some(at) = row.cells.iter().position(in_line) else { continue };
-        let (cell, gap) = (&row.cells[at], row.cells[at].region.top - bottom);
-        let other_part = [Term::Buyer, Term::ShipTo, Term::Seller, Term::Description, Term::Invoice, Term::Count];
-        let ends = cell.phrase.has_any(&other_part) && cell.phrase.is_plain() || row.has_cents();
-        let is_far = gap > if block.len() == 1 { height * 3 } else { height * 3 / 2 };
-        if !block.is_empty() && (ends || is_far || cell.region.page != first.region.page) {
-            break;
-        }
-        block.push(cell);
-        let is_alone =
-            || sheet.cell_below(cell).is_none_or(|below| (below.region.left - cell.region.left).abs() > height * 2);
-        let is_caption =
-            sheet.text(&cell.span).ends_with(':') || block.len() == 1 && is_label(&cell.phrase) && is_alone();
-        if let Some(value) = row.cells.get(at + 1).filter(|value| is_caption && !is_label(&value.phrase)) {
-            edges.push(value.region.left);
-            block.push(value);
-        }
-        bottom = cell.region.bottom;
-    }
-    block
-}
-
-fn is_label(phrase: &Phrase) -> bool {
-    phrase.has_terms() && phrase.is_plain() && !phrase.has(Term::LegalForm)
 }
 
 fn name_in(sheet: &Sheet, heading: &Cell, block: &[&Cell]) -> Option<Span> {

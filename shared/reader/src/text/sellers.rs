@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::blocks::{block_under, holds};
 use super::figures::{self, Figure};
 use super::naming::{POSTAL, has_legal_form, is_address, name_of};
-use super::parties::{Parties, block_under};
 use super::pattern;
 use super::sheet::{Cell, Sheet, Span, TextRow};
 use super::words::{self, Phrase, Term};
@@ -29,13 +29,13 @@ static DOMAIN: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The likeliest first.
-pub fn by_merit(sheet: &Sheet, figures: &[Figure], parties: &Parties) -> Vec<Span> {
+pub fn by_merit(sheet: &Sheet, figures: &[Figure], buyer_cells: &[Span], has_buyer: bool) -> Vec<Span> {
     let domains = sheet.rows.iter().flat_map(|row| {
         DOMAIN.captures_iter(&row.text).filter_map(|found| Some(fold(found.get(1).or(found.get(2))?.as_str())))
     });
     let domains: Vec<String> = domains.take(MAX_NAMES).collect();
     let has_figure = |row: usize| !figures::in_row(figures, row).is_empty();
-    let cells = sheet.cells().filter(|cell| !parties.is_buyers(&cell.span));
+    let cells = sheet.cells().filter(|cell| !holds(buyer_cells, &cell.span));
     let in_footer = |cell: &Cell| cell.span.row + FOOTER_ROWS >= sheet.rows.len() && cell.phrase.has(Term::LegalForm);
     let cells = cells.filter(|cell| {
         !has_figure(cell.span.row) || cell.span.row < 2 || is_registered(&cell.phrase) || in_footer(cell)
@@ -55,7 +55,7 @@ pub fn by_merit(sheet: &Sheet, figures: &[Figure], parties: &Parties) -> Vec<Spa
         has_window: false,
         letterhead: Vec::new(),
     };
-    if sheet.is_letter && parties.buyer.is_none() {
+    if sheet.is_letter && !has_buyer {
         page.find_window(&found);
     }
     let mut ranked: Vec<(usize, Span)> = found.into_iter().enumerate().collect();

@@ -10,7 +10,7 @@ use super::parties::Parties;
 use super::references::{self, Names, Reference};
 use super::sheet::{Sheet, Span};
 use super::words::{Term, Vocabulary};
-use super::{kinds, several};
+use super::{kinds, labelling, several};
 use countersign_core::page::Witness;
 use countersign_core::proposal::Kind;
 use countersign_core::single::single;
@@ -40,13 +40,13 @@ impl Survey {
     pub(crate) fn with(witness: &Witness, vocabulary: Arc<Vocabulary>) -> Self {
         let (sheet, exact) = (Sheet::with(witness, vocabulary), !witness.pages.is_empty() && witness.is_exact());
         let mut notation = Notation { mark: sheet.mark, currency: None };
-        let mut figures = figures::find(&sheet, notation);
+        let mut figures = labelling::figures(&sheet, notation);
         let parties = Parties::find(&sheet, &figures);
         let locale = Locale::of(&sheet, &parties);
         // The currency says whether amounts have decimals, and the amounts were needed to find it.
         notation.currency = single(locale.currencies(None, None).into_iter());
         if notation.prints_whole() || notation.scale() != 2 {
-            figures = figures::find(&sheet, notation);
+            figures = labelling::figures(&sheet, notation);
         }
         let (kind, title) = kinds::kind(&sheet, &figures);
         let (dates, references) = (dating::find(&sheet, kind), references::find(&sheet));

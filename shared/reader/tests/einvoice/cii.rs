@@ -2,7 +2,7 @@
 
 use countersign_core::proposal::Kind;
 
-use crate::{CII, UBL, edited, read, signed, texts, without};
+use super::{CII, UBL, edited, read, signed, texts, without};
 
 #[test]
 fn both_syntaxes_give_one_proposal() {

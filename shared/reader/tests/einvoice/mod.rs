@@ -1,5 +1,4 @@
-//! One binary for the crate's tests, to keep linking short.
-#![cfg(test)]
+//! UBL and CII to a proposal.
 
 mod cii;
 mod refusals;

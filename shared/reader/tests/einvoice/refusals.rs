@@ -3,7 +3,7 @@
 use countersign_reader::einvoice::EInvoiceError;
 use countersign_reader::einvoice::limits::*;
 
-use crate::{CII, UBL, edited, read};
+use super::{CII, UBL, edited, read};
 
 fn refusal(xml: impl AsRef<[u8]>) -> EInvoiceError {
     countersign_reader::einvoice::read(xml.as_ref()).unwrap_err()

@@ -2,7 +2,7 @@
 
 use countersign_core::proposal::{Kind, Origin};
 
-use crate::{UBL, edited, read, signed, texts, without};
+use super::{UBL, edited, read, signed, texts, without};
 
 #[test]
 fn the_heading_and_both_parties_are_read() {

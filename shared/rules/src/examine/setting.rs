@@ -22,7 +22,10 @@ impl<'a> Setting<'a> {
     pub fn read(extraction: &'a Extraction, confirmed: &ConfirmedVendor) -> Self {
         let shown = &extraction.seller.country;
         let is_possible = |country: &Country| shown.best().is_none() || shown.values().any(|shown| shown == country);
-        let assumed = confirmed.country.filter(|_| extraction.source == Source::Page).filter(is_possible);
+        let assumed = confirmed
+            .country
+            .filter(|_| matches!(extraction.source, Source::Page | Source::Nothing))
+            .filter(is_possible);
         Self::given(extraction, confirmed, assumed)
     }
 

@@ -35,7 +35,7 @@ fn several_exceptions_hold_at_once_and_the_adjustment_settles_them_all() {
     let lamps = Item { tax_percent: Some(dec!(25)), ..line("LA-20", 10, "18") };
     let document = invoice(vec![line("CH-10", 80, "55"), lamps, line("XX-1", 1, "9")]);
     let found = matched(&document, &order());
-    let messages: Vec<&str> = found.reasons.iter().map(|reason| reason.message.as_str()).collect();
+    let messages: Vec<String> = found.reasons.iter().map(ToString::to_string).collect();
     assert_eq!(codes(&found), [UnorderedItem, PriceVariance, QuantityVariance, TaxVariance]);
     assert_eq!(
         messages,

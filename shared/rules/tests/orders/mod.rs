@@ -79,5 +79,5 @@ fn matched(document: &Document, order: &Order) -> Match {
 }
 
 fn codes(found: &Match) -> Vec<Code> {
-    found.reasons.iter().map(|reason| reason.code).collect()
+    found.reasons.iter().map(|reason| reason.code()).collect()
 }

@@ -5,12 +5,9 @@ use countersign_reader::text::date::{self, Order};
 use countersign_reader::text::time;
 use jiff::civil::{self, Date};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use rust_decimal::{Decimal, dec};
 
-pub fn seeded() -> Config {
-    Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
-}
+use crate::seeded;
 
 #[test]
 fn amounts_are_read_in_every_usual_notation() {

@@ -1,6 +1,6 @@
 //! Doubt, tax rates, and the evidence for a currency and a date.
 
-use countersign_core::proposal::{Origin, Party, Printed, Proposal};
+use countersign_core::proposal::{Origin, Party, Proposal};
 use countersign_core::reason::Code;
 use countersign_rules::examine::examine;
 use countersign_rules::facts::ConfirmedVendor;
@@ -8,6 +8,8 @@ use jiff::civil::date;
 use rust_decimal::dec;
 
 use super::honest::{GRILL, INVOICE, codes, examined, grill, invoice, p};
+use crate::grounded;
+use countersign_rules::corrections::Corrections;
 use countersign_testing::page::{embedded, scanned};
 
 fn kiosk(address: &str, day: &str) -> (Proposal, countersign_core::page::Witness) {
@@ -64,7 +66,7 @@ fn what_a_reviewer_confirmed_is_evidence_where_the_page_has_none() {
         [("7 Elm Street", "AUD", date(2026, 3, 2)), ("Salem, OR 97301", "USD", date(2026, 2, 3))]
     {
         let (proposal, witness) = kiosk(address, "02/03/2026");
-        let found = examine(&proposal, &witness, &confirmed);
+        let found = examine(&grounded(&proposal, &witness), &Corrections::default(), &confirmed);
         assert_eq!(found.reasons, []);
         assert_eq!((found.document.currency.unwrap().as_str(), found.document.date), (currency, Some(day)));
     }
@@ -72,12 +74,16 @@ fn what_a_reviewer_confirmed_is_evidence_where_the_page_has_none() {
 
 #[test]
 fn a_reviewers_correction_needs_no_witness() {
-    let (mut proposal, witness) = kiosk("7 Elm Street", "02/03/2026");
-    let corrected = |text| Some(Printed::canonical(text));
-    (proposal.total, proposal.date, proposal.currency) =
-        (corrected("1.250"), corrected("2026-01-09"), corrected("KWD"));
-    (proposal.seller.name, proposal.seller.country) = (corrected("Auk Kiosk"), corrected("KW"));
-    let found = examined(&proposal, &witness);
+    let (proposal, witness) = kiosk("7 Elm Street", "02/03/2026");
+    let corrections = Corrections {
+        total: Some(dec!(1.250)),
+        date: Some(date(2026, 1, 9)),
+        currency: "KWD".parse().ok(),
+        vendor: Some("Auk Kiosk".into()),
+        country: "KW".parse().ok(),
+        ..Corrections::default()
+    };
+    let found = examine(&grounded(&proposal, &witness), &corrections, &ConfirmedVendor::default());
     assert_eq!(found.reasons, []);
     assert_eq!((found.document.total, found.document.date), (Some(dec!(1.25)), Some(date(2026, 1, 9))));
 }
@@ -101,13 +107,13 @@ fn a_tax_rate_must_have_applied_on_the_day() {
     (proposal.date, proposal.due_date) = (p("04.09.2020"), None);
     let found = examined(&proposal, &embedded(&INVOICE.replace("04.03.2026", "04.09.2020")));
     assert_eq!(codes(&found), [Code::TaxRate]);
-    assert_eq!(found.reasons[0].message, "19% was no tax rate in DE on 2020-09-04.");
+    assert_eq!(found.reasons[0].to_string(), "19% was no tax rate in DE on 2020-09-04.");
 }
 
 #[test]
 fn missing_fields_are_named_and_no_total_is_derived() {
     let (proposal, witness) = grill();
     let found = examined(&Proposal { total: None, date: None, seller: Party::default(), ..proposal }, &witness);
-    assert_eq!(found.reasons.iter().filter(|reason| reason.code == Code::MissingField).count(), 3);
+    assert_eq!(found.reasons.iter().filter(|reason| reason.code() == Code::MissingField).count(), 3);
     assert_eq!((found.document.total, found.document.number.as_deref()), (None, Some("0041877")));
 }

@@ -10,7 +10,7 @@ use proptest::sample::Index;
 use rust_decimal::dec;
 
 use super::honest::{GRILL, INVOICE, codes, examined, grill, invoice, line, p, paid, refund};
-use super::parsing::seeded;
+use crate::seeded;
 use countersign_testing::page::{embedded, scanned};
 
 type Lie = (&'static str, fn(&mut Proposal));

@@ -3,10 +3,11 @@
 use countersign_core::page::Witness;
 use countersign_core::proposal::{Kind, Line, Origin, Party, Payment, PaymentMethod, Printed, Proposal, Tax};
 use countersign_core::reason::Code;
-use countersign_rules::examine::{Examination, examine};
-use countersign_rules::facts::ConfirmedVendor;
+use countersign_rules::examine::Examination;
 
 use countersign_testing::page::{embedded, scanned};
+
+use crate::{grounded, uncorrected};
 
 pub const GRILL: &str = "
     Larkspur Grill
@@ -134,11 +135,11 @@ pub fn refund() -> (Proposal, Witness) {
 }
 
 pub fn examined(proposal: &Proposal, witness: &Witness) -> Examination {
-    examine(proposal, witness, &ConfirmedVendor::default())
+    uncorrected(&grounded(proposal, witness))
 }
 
 pub fn codes(examination: &Examination) -> Vec<Code> {
-    let mut codes: Vec<Code> = examination.reasons.iter().map(|reason| reason.code).collect();
+    let mut codes: Vec<Code> = examination.reasons.iter().map(|reason| reason.code()).collect();
     codes.sort();
     codes.dedup();
     codes
