@@ -8,13 +8,14 @@ use countersign_core::extraction::{Dates, Extraction, Field, Party, Source, Tax}
 use countersign_core::ids::DocumentId;
 use countersign_core::proposal::{Kind, Printed, Proposal};
 use countersign_core::reason::Code;
-use countersign_rules::booking::{Refusal, Terms, book};
+use countersign_rules::booking::{Booking, Grounds, Refusal, Terms, book};
 use countersign_rules::case::Case;
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::{Outcome, decide};
-use countersign_rules::duplicates::{Holder, claims, original};
+use countersign_rules::duplicates::{claims, original};
 use countersign_rules::entry::Account;
 use countersign_rules::facts::Facts;
+use countersign_rules::holder::Holder;
 use countersign_rules::policy::Policy;
 use jiff::civil::{date, time};
 use proptest::prelude::*;
@@ -69,6 +70,12 @@ impl Setup {
     fn with<T>(&self, run: impl FnOnce(Case<'_>) -> T) -> T {
         let Self { extraction, facts, corrections } = self;
         run(Case { extraction, corrections, facts, policy: &Policy::parse(POLICY).unwrap(), today: date(2026, 3, 20) })
+    }
+
+    fn book(&self) -> Result<Booking, Refusal> {
+        self.with(|case @ Case { corrections, facts, policy, .. }| {
+            book(Grounds { corrections, facts, policy }, &decide(case), Terms::default())
+        })
     }
 
     fn codes(&self) -> Vec<Code> {
@@ -162,7 +169,7 @@ fn no_figure_comes_from_a_model_a_rate_for_another_day_is_not_used() {
     for day in [8, 17] {
         let mut setup = Setup::total(dec!(100.00)).in_francs(day);
         assert_eq!(setup.codes(), [Code::NoRate]);
-        assert!(matches!(setup.with(|case| book(case, &decide(case), Terms::default())), Err(Refusal::NoRate(_))));
+        assert!(matches!(setup.book(), Err(Refusal::NoRate(_))));
         setup.corrections.charged = Some(dec!(111.11));
         assert_eq!(setup.with(decide).home_total.unwrap().to_string(), "111.11 EUR");
     }
@@ -195,7 +202,7 @@ proptest! {
         setup.extraction.sums.taxes = vec![taxed(dec!(19), total - tax, tax)];
         setup.extraction.sums.prepaid = Some((total * Decimal::new(paid_percent, 2)).round_dp(2).into());
 
-        let (home_total, entry) = setup.with(|case| (decide(case).home_total, book(case, &decide(case), Terms::default()).unwrap().entry));
+        let (home_total, entry) = (setup.with(decide).home_total, setup.book().unwrap().entry);
         prop_assert!(entry.is_balanced() && entry.reversal(&Policy::parse(POLICY).unwrap()).is_balanced());
         prop_assert_eq!(Some(entry.total), home_total);
         prop_assert!(foreign || entry.amount_in(Account::RecoverableTax) == tax);
@@ -208,7 +215,7 @@ fn foreign_tax_is_an_expense() {
     let mut setup = Setup::total(dec!(120.00));
     setup.extraction.seller.country = exact("AT");
     setup.extraction.sums.taxes = vec![taxed(dec!(20), dec!(100.00), dec!(20.00))];
-    let entry = setup.with(|case| book(case, &decide(case), Terms::default())).unwrap().entry;
+    let entry = setup.book().unwrap().entry;
     assert_eq!((entry.amount_in(Account::Expense), entry.amount_in(Account::Payable)), (dec!(120), dec!(-120)));
 }
 

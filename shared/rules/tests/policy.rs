@@ -1,4 +1,4 @@
-use countersign_rules::policy::Policy;
+use countersign_rules::policy::{Policy, PolicyError};
 
 const CLEAN: &str = r#"country = "DE"
 currency = "EUR"
@@ -50,7 +50,7 @@ fn a_bad_policy_names_its_line_and_its_key() {
         ("lodging = \"600\"", "Default = 1", 7, "twice"),
     ];
     for (old, new, line, cause) in cases {
-        let error = Policy::parse(&CLEAN.replacen(old, new, 1)).unwrap_err();
+        let Err(PolicyError::Toml(error)) = Policy::parse(&CLEAN.replacen(old, new, 1)) else { panic!("{new} passes") };
         assert!(
             error.line.abs_diff(line) <= usize::from(cause == "twice") && error.to_string().contains(cause),
             "{error}"
