@@ -61,8 +61,8 @@ fn a_credit_note_and_a_negative_invoice_are_both_booked_negative() {
 
 #[test]
 fn an_e_invoice_with_every_kind_of_figure_is_booked_at_its_cost() {
-    let ubl = include_str!("../../shared/einvoice/tests/fixtures/ubl.xml");
-    let cii = include_str!("../../shared/einvoice/tests/fixtures/cii.xml");
+    let ubl = include_str!("../../shared/reader/tests/einvoice/fixtures/ubl.xml");
+    let cii = include_str!("../../shared/reader/tests/einvoice/fixtures/cii.xml");
     for xml in [ubl, cii] {
         assert_booked(&ingest_in_germany(xml), "164.60");
         for (right, wrong) in

@@ -22,74 +22,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rust_decimal::{Decimal, dec};
 
-const POLICY: &str = r#"country = "DE"
-currency = "EUR"
-max_age_days = 90
-recover_tax = true
-[limits]
-default = 200
-meals = 50
-travel = 1000
-[vendors]
-"Nordbahn AG" = "travel"
-[company]
-names = ["Muster Werkstatt GmbH"]
-tax_numbers = ["DE 111 222 333"]
-"#;
-
-fn exact<T: FromStr>(text: &str) -> Field<T> {
-    Field::of([text.parse().ok().unwrap()], None)
-}
-
-fn taxed(percent: Decimal, base: Decimal, amount: Decimal) -> Tax {
-    Tax { percent: Some(percent.into()), base: Some(base.into()), amount: Some(amount.into()) }
-}
-
-struct Setup {
-    extraction: Extraction,
-    facts: Facts,
-    corrections: Corrections,
-}
-
-impl Setup {
-    fn total(total: Decimal) -> Self {
-        let extraction = Extraction {
-            source: Source::EInvoice,
-            exact: true,
-            kind: Kind::Invoice,
-            seller: Party { name: exact("Lindqvist Papier GmbH"), country: exact("DE"), ..Party::default() },
-            number: exact("R-1"),
-            dates: Dates { issued: exact("2026-03-16"), ..Dates::default() },
-            currency: exact("EUR"),
-            total: Field::of([total], None),
-            ..Extraction::default()
-        };
-        Self { extraction, facts: Facts::default(), corrections: Corrections::default() }
-    }
-
-    fn with<T>(&self, run: impl FnOnce(Case<'_>) -> T) -> T {
-        let Self { extraction, facts, corrections } = self;
-        run(Case { extraction, corrections, facts, policy: &Policy::parse(POLICY).unwrap(), today: date(2026, 3, 20) })
-    }
-
-    fn book(&self) -> Result<Booking, Refusal> {
-        self.with(|case @ Case { corrections, facts, policy, .. }| {
-            book(Grounds { corrections, facts, policy }, &decide(case), Terms::default())
-        })
-    }
-
-    fn codes(&self) -> Vec<Code> {
-        self.with(decide).reasons.iter().map(|reason| reason.code()).collect()
-    }
-
-    fn in_francs(mut self, day: i8) -> Self {
-        self.extraction.currency = exact("CHF");
-        let (from, to) = ("CHF".parse().unwrap(), "EUR".parse().unwrap());
-        self.facts.rate =
-            Some(Rate { day: date(2026, 3, day), from, from_per_base: dec!(0.9137), to, to_per_base: dec!(1) });
-        self
-    }
-}
+use crate::setup::{POLICY, Setup, exact, taxed};
 
 #[test]
 fn limits_see_the_size_of_an_amount_after_conversion() {

@@ -2,5 +2,7 @@
 #![cfg(test)]
 
 mod decide;
+mod golden;
 mod orders;
 mod policy;
+mod setup;

@@ -34,7 +34,7 @@ fn delivery(note: &str, item: &str, quantity: i64) -> DeliveryRow {
 }
 
 /// 100 chairs at 50.00, of which 60 came, and 10 lamps at 20.00, which all came.
-fn order() -> Order {
+pub fn order() -> Order {
     let rows = [order_row("CH-10", "Chair, oak", 100, "50.00"), order_row("LA-20", "Lamp 1.5 m", 10, "20.00")];
     let deliveries = [delivery("D-1", "CH-10", 60), delivery("D-1", "LA-20", 10)];
     Order::new("PO-1").with_rows(&rows).unwrap().with_deliveries(&deliveries).unwrap()
