@@ -3,13 +3,14 @@
 use anyhow::Result;
 use countersign_books::policy;
 use countersign_books::tasks::{self, Task};
+use countersign_core::prose::counted;
 use countersign_engine::commands::policy::close_through;
 use countersign_engine::lookup;
 use futures::TryStreamExt;
 use jiff::civil::Date;
 
 use crate::context::{Context, operator};
-use crate::output::{self, Json, count, plain, say};
+use crate::output::{self, Json, plain, say};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,7 +35,7 @@ pub async fn run(context: &Context, Args { through, reopen, by }: Args) -> Resul
     if late == 0 {
         Ok(())
     } else {
-        say(format!("{} from those days will post on {first_open} if approved.", count(late, "open task")))
+        say(format!("{} from those days will post on {first_open} if approved.", counted(late, "open task")))
     }
 }
 

@@ -71,7 +71,7 @@ impl Context {
         if self.policy.is_some() {
             return self.books().await;
         }
-        let written = self.policy_file().and_then(|path| read_policy(path).ok());
+        let written = self.policy_file().map(read_policy).transpose()?;
         if !self.has_books() {
             let folder = self.data.display();
             let missing = || {
@@ -86,7 +86,7 @@ impl Context {
         }
         let books = Books::of(&self.store().await?, &self.tenant()?);
         let in_force = policy::read(&mut books.begin()).await?;
-        if self.policy_file().is_some() && written.map(|written| as_in_force(&written, in_force.as_ref())) != in_force {
+        if written.is_some_and(|written| Some(as_in_force(&written, in_force.as_ref())) != in_force) {
             eprintln!(
                 "{POLICY_FILE} differs from the policy in force. `--policy {POLICY_FILE}`, or a command that writes, sets it."
             );

@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Context as _, Result};
 use countersign_books::Books;
+use countersign_core::prose::counted;
 use countersign_engine::commands::policy::set_policy;
 use countersign_engine::queries::report::Report;
 use countersign_engine::reading::Readers;
@@ -21,7 +22,7 @@ use jiff::civil::Date;
 
 use crate::context::{Context, ReaderArgs, operator};
 use crate::ingest::Batch;
-use crate::output::{self, cell, count, say};
+use crate::output::{self, cell, say};
 use label::Label;
 use score::{Scored, Share, Summary};
 
@@ -107,6 +108,6 @@ fn print(summary: &Summary) -> Result<()> {
     line("Booked wrong", summary.wrong.to_string())?;
     line("Time", format!("{:.1} s a document", summary.seconds / summary.results.len() as f64))?;
     let usage = summary.usage;
-    let calls = count(usage.model_calls as usize, "call");
+    let calls = counted(usage.model_calls as usize, "call");
     line("Models", format!("{calls}, {} tokens in, {} out", usage.input_tokens, usage.output_tokens))
 }

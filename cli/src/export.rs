@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
+use countersign_core::prose::counted;
 use countersign_engine::commands::export::{Selection, export, named_original};
 use countersign_formats::export::Format;
 use jiff::civil::Date;
 
 use crate::context::Context;
-use crate::output::{count, say};
+use crate::output::say;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,7 +66,7 @@ pub async fn run(context: &Context, args: &Args) -> Result<()> {
             let (name, bytes) = named_original(&books, entry).await?;
             write(&folder.join(name), &bytes)?;
         }
-        say(format!("Copied {} to {}.", count(export.entries.len(), "original"), folder.display()))?;
+        say(format!("Copied {} to {}.", counted(export.entries.len(), "original"), folder.display()))?;
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use countersign_books::{Books, rates};
+use countersign_core::prose::counted;
 use countersign_engine::commands::contracts::{AuditedAgain, audit_booked_bills, import_contract};
 use countersign_engine::commands::orders::{import_deliveries, import_orders};
 use countersign_engine::jobs::ecb::RatesSource;
@@ -13,7 +14,7 @@ use countersign_telecom::Contract;
 use jiff::civil::Date;
 
 use crate::context::{Context, parse_file};
-use crate::output::{count, documents, plain, say};
+use crate::output::{documents, plain, say};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -46,21 +47,25 @@ pub async fn run(context: &Context, command: Command) -> Result<()> {
             };
             let books = context.books().await?;
             let changed = rates::import(&books, &rates).await?;
-            say(format!("Imported the rates of {}; {changed} new or changed.", count(rates.len(), "day")))?;
+            say(format!("Imported the rates of {}; {changed} new or changed.", counted(rates.len(), "day")))?;
             point_to_recheck(&books, Awaited::Rate).await
         }
         Command::Orders { file } => {
             let rows = parse_file(&file, |bytes| Ok(countersign_formats::import::orders(bytes)?))?;
             let books = context.books().await?;
             let changed = import_orders(&books, &rows).await?;
-            say(format!("Imported {}; {} new or changed.", count(rows.len(), "order line"), count(changed, "order")))?;
+            say(format!(
+                "Imported {}; {} new or changed.",
+                counted(rows.len(), "order line"),
+                counted(changed, "order")
+            ))?;
             point_to_recheck(&books, Awaited::Order).await
         }
         Command::Deliveries { file } => {
             let rows = parse_file(&file, |bytes| Ok(countersign_formats::import::deliveries(bytes)?))?;
             let books = context.books().await?;
             let changed = import_deliveries(&books, &rows).await?;
-            say(format!("Imported {}; {} changed.", count(rows.len(), "delivery line"), count(changed, "order")))?;
+            say(format!("Imported {}; {} changed.", counted(rows.len(), "delivery line"), counted(changed, "order")))?;
             point_to_recheck(&books, Awaited::Order).await
         }
         Command::Contract { file, audit_from } => contract(context, &file, audit_from).await,
@@ -71,7 +76,7 @@ async fn contract(context: &Context, file: &Path, audit_from: Option<Date>) -> R
     let contract = parse_file(file, |bytes| Ok(Contract::parse(&countersign_formats::import::text(bytes)?)?))?;
     let books = context.books().await?;
     let state = if import_contract(&books, &contract).await? { "imported" } else { "unchanged" };
-    let (Contract { carrier, account, .. }, lines) = (&contract, count(contract.lines.len(), "line"));
+    let (Contract { carrier, account, .. }, lines) = (&contract, counted(contract.lines.len(), "line"));
     say(plain(&format!("The contract with {carrier} for account {account} is {state}: {lines}.")))?;
     let mut reports = Vec::new();
     for bill in audit_booked_bills(&books, &contract, audit_from).await? {
@@ -89,6 +94,6 @@ async fn contract(context: &Context, file: &Path, audit_from: Option<Date>) -> R
 async fn point_to_recheck(books: &Books, fact: Awaited) -> Result<()> {
     match tasks_awaiting(books, fact).await? {
         0 => Ok(()),
-        tasks => say(format!("This may settle {}: run `countersign recheck`.", count(tasks, "task"))),
+        tasks => say(format!("This may settle {}: run `countersign recheck`.", counted(tasks, "task"))),
     }
 }

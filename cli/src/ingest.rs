@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
 use countersign_books::Books;
+use countersign_core::prose::counted;
 use countersign_engine::commands::ingest::{self, Ingested};
 use countersign_engine::queries::report::Report;
 use countersign_engine::reading::{Content, Readers, Upload};
@@ -22,7 +23,7 @@ use tokio::sync::Semaphore;
 use walkdir::WalkDir;
 
 use crate::context::{Context, ReaderArgs};
-use crate::output::{self, count, say};
+use crate::output::{self, say};
 
 /// How far reading may run ahead of a slow file.
 const FILES_AHEAD_PER_WORKER: usize = 3;
@@ -87,7 +88,7 @@ pub async fn run(context: &Context, args: Args) -> Result<()> {
         output::documents(&reports, false)?;
         say(format!(
             "{}: {} booked, {} in review.",
-            count(reports.len(), "file"),
+            counted(reports.len(), "file"),
             having(Outcome::Booked),
             having(Outcome::Review)
         ))?;
@@ -102,7 +103,7 @@ pub async fn run(context: &Context, args: Args) -> Result<()> {
 fn describe(cause: &str, files: &[String]) -> String {
     match files {
         [only] => format!("{only} is not decided: {cause}"),
-        [first, others @ ..] => format!("{first} and {} are not decided: {cause}", count(others.len(), "other file")),
+        [first, others @ ..] => format!("{first} and {} are not decided: {cause}", counted(others.len(), "other file")),
         [] => cause.to_owned(),
     }
 }

@@ -47,11 +47,6 @@ pub fn table(header: &[&str]) -> Table {
     table
 }
 
-/// `1 task`, `2 tasks`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// A line of JSON for each document, or one table.
 pub fn documents(reports: &[Report], as_json: bool) -> Result<()> {
     if as_json {

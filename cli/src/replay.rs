@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use countersign_core::prose::counted;
 use countersign_engine::jobs::replay::{Difference, replay};
 use futures::TryStreamExt;
 use serde::Serialize;
 
 use crate::context::{Context, read_policy};
-use crate::output::{self, cell, count, say};
+use crate::output::{self, cell, say};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,5 +49,5 @@ pub async fn run(context: &Context, args: &Args) -> Result<()> {
         say(table.trim_fmt())?;
     }
     let verb = if candidate.is_some() { "would change" } else { "changed" };
-    say(format!("Replayed {}; {} {verb}.", count(summary.replayed, "document"), summary.changed))
+    say(format!("Replayed {}; {} {verb}.", counted(summary.replayed, "document"), summary.changed))
 }

@@ -1,6 +1,7 @@
 //! `review` and `recheck`: the documents that wait for a person.
 
 use anyhow::{Result, bail};
+use countersign_core::prose::counted;
 use countersign_engine::commands::act::Act;
 use countersign_engine::commands::resolve::{self, Resolution};
 use countersign_engine::commands::settled::confirm;
@@ -13,7 +14,7 @@ use futures::TryStreamExt;
 
 use crate::context::{Context, ReaderArgs};
 use crate::fields::{Fields, Target};
-use crate::output::{self, count, say};
+use crate::output::{self, say};
 use crate::show;
 
 #[derive(clap::Subcommand)]
@@ -121,7 +122,7 @@ pub async fn recheck(context: &Context, args: &RecheckArgs) -> Result<()> {
     let booked = changed.iter().filter(|report| report.outcome == Outcome::Booked).count();
     say(format!(
         "{} decided anew: {booked} booked, {} still in review.",
-        count(changed.len(), "task"),
+        counted(changed.len(), "task"),
         changed.len() - booked
     ))
 }

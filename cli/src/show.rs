@@ -3,6 +3,7 @@
 use anyhow::Result;
 use countersign_books::audit::{self, AuditRecord};
 use countersign_books::{Books, notes, spot_checks, tasks};
+use countersign_core::prose::counted;
 use countersign_core::reason::Code;
 use countersign_engine::lookup;
 use countersign_engine::queries::present::{Present, present};
@@ -13,7 +14,7 @@ use futures::TryStreamExt;
 use serde::Serialize;
 
 use crate::fields::Target;
-use crate::output::{self, count, plain, say};
+use crate::output::{self, plain, say};
 
 pub fn reason_code(typed: &str) -> Result<Code, serde_json::Error> {
     serde_json::from_value(typed.to_lowercase().into())
@@ -30,7 +31,7 @@ pub async fn list(books: &Books, reason: Option<Code>, as_json: bool) -> Result<
     if as_json {
         return Ok(());
     }
-    say(format!("{} in review.", count(reports.len(), "task")))?;
+    say(format!("{} in review.", counted(reports.len(), "task")))?;
     let checks = spot_checks::all(books).await?;
     let open: Vec<&str> = checks.iter().filter(|check| check.verdict.is_none()).map(|check| check.id.short()).collect();
     if open.is_empty() { Ok(()) } else { say(format!("Booked, and waiting for a spot check: {}", open.join(", "))) }

@@ -1,11 +1,12 @@
 //! `verify`.
 
 use anyhow::{Result, ensure};
+use countersign_core::prose::counted;
 use countersign_engine::jobs::schedule::verify;
 use countersign_engine::lookup;
 
 use crate::context::Context;
-use crate::output::{self, Json, count, plain, say};
+use crate::output::{self, Json, plain, say};
 
 pub async fn run(context: &Context, Json { json }: Json) -> Result<()> {
     ensure!(context.has_books(), "there are no books to verify: name their folder with --data");
@@ -21,9 +22,9 @@ pub async fn run(context: &Context, Json { json }: Json) -> Result<()> {
         }
         say(format!(
             "Checked {}, with originals, history and ledger.",
-            count(verified.documents as usize, "document")
+            counted(verified.documents as usize, "document")
         ))?;
     }
-    ensure!(verified.problems.is_empty(), "the books have {}", count(verified.problems.len(), "fault"));
+    ensure!(verified.problems.is_empty(), "the books have {}", counted(verified.problems.len(), "fault"));
     Ok(())
 }

@@ -71,7 +71,7 @@ fn nothing_is_lost_a_bad_file_is_kept_and_does_not_stop_its_folder() {
 #[test]
 fn a_bad_policy_names_the_key_and_the_line_and_changes_nothing() {
     let office = Office::with_policy(GERMAN_POLICY);
-    office.run(&["status"]);
+    office.run(&["recheck"]);
     office.write("policy.toml", GERMAN_POLICY.replace("max_age_days", "max_age").replace("200.00", "1"));
     let message = office.refused(&["status"]);
     assert!(message.contains("line 3") && message.contains("`max_age`"), "{message}");
@@ -85,7 +85,7 @@ fn the_first_entry_fixes_the_currency() {
     let office = Office::with_policy(GERMAN_POLICY);
     office.ingest("a.xml", Invoice::new("1", "100.00").xml());
     office.write("policy.toml", GERMAN_POLICY.replace("EUR", "CHF"));
-    assert!(office.refused(&["status"]).contains("kept in EUR"));
+    assert!(office.refused(&["recheck"]).contains("kept in EUR"));
 }
 
 #[test]

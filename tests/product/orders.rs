@@ -144,11 +144,14 @@ fn one_file_one_reading_a_recheck_settles_an_invoice_that_came_before_its_order_
 }
 
 #[test]
-fn the_short_payment_is_computed_again_when_a_reviewer_acts() {
+fn a_short_payment_that_a_delivery_changed_is_shown_before_it_is_booked() {
     let office = office(50);
     let task = bill(&office, "R-1", 100, "10.00");
     assert_eq!(task["options"][1], json!({"action": "adjust", "amount": "595.00"}));
     import_deliveries(&office, "D-2,PO-1,P-1,30");
+    let refused =
+        office.refused(&["review", "resolve", task["id"].as_str().unwrap(), "--option", "adjust", "--by", "clerk"]);
+    assert!(refused.contains("952.00 EUR, and not 595.00 EUR"), "{refused}");
     assert_eq!(resolve(&office, &task, "adjust")["home_total"], "952.00");
 }
 

@@ -66,7 +66,8 @@ impl Worked {
     }
 
     fn export(&self, selection: &[&str]) -> String {
-        self.office.run(&[&["--tenant", "stored", "export", "--format", "csv", "--out", "out.csv"], selection].concat());
+        self.office
+            .run(&[&["--tenant", "stored", "export", "--format", "csv", "--out", "out.csv"], selection].concat());
         std::fs::read_to_string(self.office.path("out.csv")).unwrap()
     }
 
@@ -88,7 +89,13 @@ impl Worked {
 /// A later release may say more, but nothing else.
 fn assert_holds(now: &Value, then: &Value, place: &str) {
     match then {
-        Value::Object(keys) => keys.iter().for_each(|(key, then)| assert_holds(&now[key], then, &format!("{place}.{key}"))),
+        Value::Object(keys) => {
+            keys.iter().for_each(|(key, then)| assert_holds(&now[key], then, &format!("{place}.{key}")))
+        }
+        // Their order is no part of a decision.
+        Value::Array(reasons) if place.ends_with(".reasons") && now.as_array().map(Vec::len) == Some(reasons.len()) => {
+            assert!(reasons.iter().all(|reason| now.as_array().unwrap().contains(reason)), "{place}: {now}");
+        }
         Value::Array(list) if now.as_array().map(Vec::len) == Some(list.len()) => {
             list.iter().enumerate().for_each(|(at, then)| assert_holds(&now[at], then, &format!("{place}[{at}]")));
         }
@@ -103,9 +110,16 @@ async fn nothing_is_lost_from_books_that_were_worked_in() {
         let expected = &books.expected;
         assert_holds(&books.lines(&["status"])[0], &expected["status"], format);
         assert_holds(&books.lines(&["review", "list"]).into(), &expected["tasks"], format);
-        assert_eq!((&books.export(&[]).into(), &books.export(&["--batch", "1"]).into()), (&expected["ledger"], &expected["batch"]));
+        assert_eq!(
+            (&books.export(&[]).into(), &books.export(&["--batch", "1"]).into()),
+            (&expected["ledger"], &expected["batch"])
+        );
         for document in expected["documents"].as_array().unwrap() {
-            assert_holds(&books.lines(&["review", "show", document["id"].as_str().unwrap()])[0], document, &format!("{format} {}", document["file"]));
+            assert_holds(
+                &books.lines(&["review", "show", document["id"].as_str().unwrap()])[0],
+                document,
+                &format!("{format} {}", document["file"]),
+            );
         }
         books.assert_sound();
 
@@ -121,7 +135,9 @@ fn work_goes_on_in_books_of_each_format() {
     for format in WORKED {
         let books = Worked::open(format);
         let due = |file| books.act(&["amend", books.id(file), "--due-date", "2026-06-30", "--reason", "agreed"]);
-        for (file, amount) in [("fonts", "120.00"), ("more-than-came", "972.00"), ("2026-02", "315.50"), ("lunch", "41.58")] {
+        for (file, amount) in
+            [("fonts", "120.00"), ("more-than-came", "972.00"), ("2026-02", "315.50"), ("lunch", "41.58")]
+        {
             assert_eq!(due(file)["home_total"], amount, "{format}");
         }
         assert_eq!(due("office-supplies")["vendor"], "A & F");
@@ -146,7 +162,12 @@ fn an_open_task_of_format_1_is_read_again_once() {
     let books = Worked::open("format-1-worked");
     let events = |file| {
         let history = books.lines(&["review", "show", books.id(file)]).remove(0)["history"].take();
-        history.as_array().unwrap().iter().map(|step| step["event"]["type"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+        history
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|step| step["event"]["type"].as_str().unwrap().to_owned())
+            .collect::<Vec<_>>()
     };
     for _ in 0..2 {
         books.lines(&["recheck"]);

@@ -119,6 +119,10 @@ class Tenant:
     def decided(self, document: str) -> Json:
         return wait_for(f"a decision on {document}", lambda: self.records("document").get(document))
 
+    def reasons(self, document: str) -> list[Json]:
+        """As the command words them, once the document is decided."""
+        self.decided(document)
+        return list(json.loads(self.command("review", "show", document, "--json"))["reasons"])
 
-def reasons(document: Json) -> list[str]:
-    return [reason["code"] for reason in document["decision"]["reasons"]]
+    def codes(self, document: str) -> list[str]:
+        return [reason["code"] for reason in self.reasons(document)]

@@ -4,7 +4,7 @@ import json
 from urllib.parse import quote_plus
 
 import pytest
-from deployed import Tenant, reasons
+from deployed import Tenant
 from documents import e_invoice
 
 
@@ -93,6 +93,6 @@ def test_nothing_is_lost_of_a_file_past_the_size_limit(stack, tenant):
     stack.settle()
 
     [document] = tenant.records("document").values()
-    assert reasons(document) == ["unreadable_file"]
-    assert "larger than the limit" in document["decision"]["reasons"][0]["message"]
+    [reason] = tenant.reasons(document["id"])
+    assert (reason["code"], "larger than the limit" in reason["message"]) == ("unreadable_file", True)
     assert stack.get(f"originals/{tenant.name}/{document['id']}") == content

@@ -6,7 +6,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 
-from deployed import Stack, Tenant, reasons
+from deployed import Stack, Tenant
 from documents import PHOTO, VENDOR, e_invoice, pdf_invoice, total_of
 from emulator import ROOT
 from servers import serving
@@ -57,7 +57,8 @@ def test_one_purchase_one_booking_among_200_mixed_uploads(stack, tenant):
 
     documents = tenant.records("document")
     assert documents.keys() == set(ids)
-    outcomes = Counter((each["outcome"], *set(reasons(each))) for each in documents.values())
+    codes = {task["id"]: task["reasons"] for task in tenant.records("task").values()}
+    outcomes = Counter((each["outcome"], *codes.get(each["id"], [])) for each in documents.values())
     assert outcomes == {("booked",): 141, ("review", "duplicate"): 25, ("review", "unreadable_file"): 14}
     assert tenant.records("audit").keys() == {f"{document}#000001" for document in ids}
     entries, tasks = tenant.records("entry").values(), tenant.records("task").values()

@@ -4,6 +4,7 @@ import hashlib
 import http.client
 import json
 import re
+from html import unescape
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
@@ -48,7 +49,7 @@ def test_a_reviewer_signs_in_and_approves(tenant, base, send):
     signed_in = send("POST", "sign-in", urlencode(link, doseq=True), content_type=form)
     cookie = signed_in.headers["set-cookie"].split(";")[0]
     html = send("GET", page, cookie=cookie).content.decode()
-    fields = dict(re.findall(r'name="(csrf|seen)" value="([^"]*)"', html))
+    fields = {name: unescape(value) for name, value in re.findall(r'name="(csrf|seen|shown)" value="([^"]*)"', html)}
     approved = send("POST", page, urlencode(fields | {"action": "approve"}), content_type=form, cookie=cookie)
 
     assert approved.status == 303

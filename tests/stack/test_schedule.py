@@ -5,7 +5,7 @@ import json
 import os
 
 import pytest
-from deployed import POLICY, Stack, Tenant, reasons
+from deployed import POLICY, Stack, Tenant
 from documents import e_invoice
 from emulator import wait_for
 
@@ -28,7 +28,7 @@ def test_a_run_finds_the_books_of_all_tenants_sound(stack, tenant):
 
 def test_a_run_fetches_the_rates_and_books_what_waited_for_them(stack, tenant):
     document = tenant.drop("euros.xml", e_invoice(80, "EUR"))
-    assert reasons(tenant.decided(document)) == ["no_rate"]
+    assert tenant.codes(document) == ["no_rate"]
 
     assert run_now(stack)["tenants"][tenant.name]["rechecked"] == 1
 
@@ -82,13 +82,15 @@ def test_every_decision_replays_the_schedule_finds_a_record_that_was_tampered_wi
     [name] = wait_for("a report", lambda: stack.keys("reports/"))
 
     problems = json.loads(stack.get(name))["problems"]
-    assert {(problem["kind"], problem["document"]) for problem in problems} == {("drift", changed), ("fault", unfiled)}
+    found = {(problem["kind"], problem["document"]) for problem in problems}
+    assert found == {("drift", changed), ("fault", changed), ("fault", unfiled)}
+    assert any("was altered" in problem["message"] for problem in problems)
     [line] = wait_for("the metrics", lambda: stack.logged("Replay", Replayed=3))
     alarms = emulator.client("cloudwatch").describe_alarms(AlarmNames=list(stack.resources.values()))["MetricAlarms"]
     watched = [alarm for alarm in alarms if alarm["Namespace"] == line["_aws"]["CloudWatchMetrics"][0]["Namespace"]]
     assert all(alarm["Dimensions"] == [{"Name": "Stack", "Value": line["Stack"]}] for alarm in watched)
     values = {alarm["MetricName"]: line[alarm["MetricName"]] for alarm in watched}
-    assert values == {"ReplayDrift": 1, "BookFaults": 1, "RateFailures": 0}
+    assert values == {"ReplayDrift": 1, "BookFaults": len(problems) - 1, "RateFailures": 0}
 
     # With no time to spare, a call takes one step and saves its place.
     emulator.client("events").disable_rule(Name=rule)

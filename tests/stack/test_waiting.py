@@ -2,7 +2,7 @@
 
 import json
 
-from deployed import POLICY, Stack, Tenant, reasons
+from deployed import POLICY, Stack, Tenant
 from documents import e_invoice, pdf_invoice
 from emulator import wait_for
 from servers import serving
@@ -59,7 +59,7 @@ def test_every_reading_ends_an_outage_in_review_and_a_refused_key_only_waits(emu
 
         secrets.put_secret_value(SecretId=secret, SecretString=KEY)
 
-        assert reasons(tenant.decided(document)) == ["reader_failed"]
+        assert tenant.codes(document) == ["reader_failed"]
         stack.settle()
     assert tenant.items("job")[document]["failed_attempts"] == {"N": "2"}
     assert {json.loads(request.body)["model"] for request in requests} == {"a", "b"}

@@ -1,23 +1,18 @@
 //! The checks that need the policy or other documents, and the entry that follows.
 
-use std::str::FromStr;
-
 use countersign_core::document::Document;
-use countersign_core::exchange::Rate;
-use countersign_core::extraction::{Dates, Extraction, Field, Party, Source, Tax};
+use countersign_core::extraction::Party;
 use countersign_core::ids::DocumentId;
 use countersign_core::proposal::{Kind, Printed, Proposal};
 use countersign_core::reason::Code;
-use countersign_rules::booking::{Booking, Grounds, Refusal, Terms, book};
-use countersign_rules::case::Case;
-use countersign_rules::corrections::Corrections;
+use countersign_rules::booking::Refusal;
 use countersign_rules::decide::{Outcome, decide};
 use countersign_rules::duplicates::{claims, original};
 use countersign_rules::entry::Account;
 use countersign_rules::facts::Facts;
 use countersign_rules::holder::Holder;
 use countersign_rules::policy::Policy;
-use jiff::civil::{date, time};
+use jiff::civil::time;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rust_decimal::{Decimal, dec};

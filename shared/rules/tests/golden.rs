@@ -36,7 +36,9 @@ const TURNS: [Turn; 36] = [
     ("no-sums", |it| it.extraction.sums = Default::default()),
     ("odd-rate", |it| it.extraction.sums.taxes = vec![taxed(dec!(21), dec!(90.48), dec!(19.00))]),
     ("discount", |it| it.extraction.sums.adjustments.push(dec!(-5.00).into())),
-    ("part-paid", |it| it.extraction.sums.payments.push(Payment { method: PaymentMethod::Card, amount: dec!(50).into() })),
+    ("part-paid", |it| {
+        it.extraction.sums.payments.push(Payment { method: PaymentMethod::Card, amount: dec!(50).into() })
+    }),
     ("deposit", |it| {
         it.extraction.sums.prepaid = Some(dec!(59.50).into());
         let amount = Money::new(dec!(59.50), "EUR".parse().unwrap());
@@ -51,7 +53,9 @@ const TURNS: [Turn; 36] = [
     ("stranger", |it| it.extraction.buyer.name = exact("Fremde Werke GmbH")),
     ("meals", |it| it.extraction.category = Some("meals".to_owned())),
     ("mapped", |it| it.extraction.seller.name = exact("Nordbahn AG")),
-    ("known", |it| (it.facts.vendor.category, it.facts.vendor.currency) = (Some("travel".to_owned()), "CAD".parse().ok())),
+    ("known", |it| {
+        (it.facts.vendor.category, it.facts.vendor.currency) = (Some("travel".to_owned()), "CAD".parse().ok())
+    }),
     ("replaced", |it| it.facts.vendor.was_replaced = true),
     ("account", |it| (it.extraction.accounts, it.facts.payee.ibans) = (vec!["A".into(), "B".into()], vec!["A".into()])),
     ("number", |it| it.facts.same_number.push(holder("Lindqvist Papier GmbH", "R-1", dec!(50), 2026))),
@@ -102,7 +106,9 @@ fn decided(case @ Case { corrections, facts, policy, .. }: Case<'_>) -> String {
     let decision = decide(case);
     let mut words: Vec<String> = decision.codes().iter().map(ToString::to_string).collect();
     for extent in [Extent::AsBilled, Extent::Adjusted, Extent::Rest] {
-        if let Ok(booking) = book(Grounds { corrections, facts, policy }, &decision, Terms { extent, ..Terms::default() }) {
+        if let Ok(booking) =
+            book(Grounds { corrections, facts, policy }, &decision, Terms { extent, ..Terms::default() })
+        {
             let postings = booking.entry.postings.iter().map(|posting| posting.amount.to_string());
             words.push(format!("[{} {}]", booking.entry.category, postings.collect::<Vec<_>>().join(" ")));
         }

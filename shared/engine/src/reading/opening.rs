@@ -30,18 +30,10 @@ fn open_now(bytes: &[u8], ocr: &dyn Recognizer) -> Result<Evidence, EngineError>
         Err(PageError::Unreadable(why)) => return Ok(unreadable(why)),
         Err(PageError::OcrUnavailable(remedy)) => return Err(EngineError::Setup(remedy)),
     };
-    Ok(match attached_invoice(&xml_attachments) {
+    Ok(match countersign_reader::einvoice::attached(&xml_attachments) {
         Some(proposal) => e_invoice(proposal, witness),
         None => Evidence { witness, ..Evidence::default() },
     })
-}
-
-/// An attachment that cannot be read leaves the visible pages, which are an invoice too.
-fn attached_invoice(attachments: &[Vec<u8>]) -> Option<Proposal> {
-    let mut invoices = attachments.iter().filter_map(|xml| countersign_reader::einvoice::read(xml).ok());
-    let mut first = invoices.next()?;
-    first.several |= invoices.any(|other| (&other.number, &other.total) != (&first.number, &first.total));
-    Some(first)
 }
 
 fn e_invoice(proposal: Proposal, witness: Witness) -> Evidence {

@@ -30,6 +30,13 @@ impl Paper {
             return Ok(Self::new(evidence, extraction));
         }
         let mut extraction = from_format_1(&record.decision, record.audit.as_ref(), &evidence);
+        // These doubts arose from the corrections that it has, so those must not lift them.
+        if record.corrections.total.is_some() {
+            extraction.doubts.append(&mut extraction.total.doubts);
+        }
+        if record.corrections.tax.is_some() {
+            extraction.doubts.append(&mut extraction.tax.doubts);
+        }
         // A bill was grounded only once its account had a contract, and that may still come.
         if extraction.bill.is_none() && evidence.proposal().is_some_and(|proposal| proposal.bill.is_some()) {
             let surveyed = Surveyed::of(&Reader::builtin(), &evidence.witness).await;
