@@ -25,7 +25,9 @@ class Books:
         self.command = [str(binary), "--data", str(data), "--tenant", TENANT]
 
     def run(self, *arguments: str) -> str:
-        return subprocess.run([*self.command, *arguments], cwd=SAMPLES, check=True, stdout=subprocess.PIPE, text=True).stdout
+        return subprocess.run(
+            [*self.command, *arguments], cwd=SAMPLES, check=True, stdout=subprocess.PIPE, text=True
+        ).stdout
 
     def lines(self, *arguments: str) -> list[dict[str, Any]]:
         return [json.loads(line) for line in self.run(*arguments, "--json").splitlines()]

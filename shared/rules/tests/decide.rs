@@ -1,7 +1,7 @@
 //! The checks that need the policy or other documents, and the entry that follows.
 
 use countersign_core::document::Document;
-use countersign_core::extraction::Party;
+use countersign_core::extraction::{Extraction, Party};
 use countersign_core::ids::DocumentId;
 use countersign_core::proposal::{Kind, Printed, Proposal};
 use countersign_core::reason::Code;
