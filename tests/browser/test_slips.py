@@ -56,6 +56,17 @@ def test_a_second_press_on_the_next_task_settles_nothing(page, server, by, gap_m
     assert settled(server) == (4, 0)
 
 
+def test_a_press_just_as_a_slow_page_arrives_settles_nothing(page, server):
+    set_clock(page, 0)
+    page.goto(f"{server.url}documents/{server.ingest_samples()[2]['id']}")
+    page.evaluate("addEventListener('submit', () => (sessionStorage.actedAt -= 3000))")
+    press(page, "a")
+    set_clock(page, 200)
+    page.keyboard.press("a")
+    pause(page)
+    assert settled(server) == (3, 0)
+
+
 def test_a_second_click_hits_neither_undo_nor_the_question(page, server):
     set_clock(page, 0)
     page.goto(f"{server.url}documents/{server.ingest_samples()[3]['id']}")

@@ -3,11 +3,15 @@
 {
   // Counted from the first press. Systems take up to 500 ms between two clicks for a double click.
   const PAUSE_MS = 800;
+  // Where the next page was slow to come, so that a press meant for the last one cannot land on it.
+  const PAUSE_ON_ARRIVAL_MS = 400;
   const root = document.documentElement;
-  const pauseLeft = () => {
-    const since = Date.now() - Number(sessionStorage.actedAt ?? 0);
-    return since < 0 ? 0 : Math.max(PAUSE_MS - since, 0);
-  };
+
+  const { actedAt } = sessionStorage;
+  sessionStorage.removeItem("actedAt");
+  const sinceAction = Math.max(Date.now() - Number(actedAt), 0);
+  const pauseEnds = actedAt ? Date.now() + Math.max(PAUSE_MS - sinceAction, PAUSE_ON_ARRIVAL_MS) : 0;
+  const pauseLeft = () => Math.max(pauseEnds - Date.now(), 0);
 
   addEventListener("submit", (event) => {
     const form = event.target;

@@ -41,7 +41,7 @@ for (const fold of all(".fold")) {
 
 // Where the panel scrolls by itself.
 function reveal(fold) {
-  if (getComputedStyle(fold.closest(".scroll")).display !== "contents") fold.scrollIntoView({ block: "nearest" });
+  if (getComputedStyle(fold.closest(".scroll")).display !== "contents") fold.scrollIntoView({ block: "end" });
 }
 
 // The buttons' amounts are those of the page as it came, so they give way once one of these is edited.

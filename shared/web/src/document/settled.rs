@@ -98,7 +98,7 @@ fn amend(dossier: &Dossier, extent: Extent) -> Markup {
     fold(
         dossier,
         "amend",
-        ("Amend", "Reverse it and book corrected values, in one step"),
+        ("Amend", "Book it again with corrected values"),
         html! {
             (form::shown_input(dossier))
             @if extent != Extent::AsBilled { p.hint { "Only a part of what it bills was booked. Total and tax are those of that part." } }
@@ -126,8 +126,9 @@ fn reopen(dossier: &Dossier) -> Markup {
 
 /// An action that needs a reason. Its form stays open when it was refused.
 fn fold(dossier: &Dossier, action: &str, (title, effect): (&str, &str), content: Markup) -> Markup {
+    let was_refused = dossier.resent("action") == Some(action);
     html! {
-        details.fold name="fold" open[dossier.resent("action") == Some(action)] {
+        details.fold.refused[was_refused] name="fold" open[was_refused] {
             summary { (title) small { (effect) } }
             (post(dossier, html! { (form::reason_input(dossier, "Why", true)) (content) }))
         }
