@@ -112,12 +112,13 @@ impl Fields {
 }
 
 #[derive(Default)]
-struct Form {
-    emptied: BTreeSet<Correctable>,
+pub struct Form {
+    pub emptied: BTreeSet<Correctable>,
 }
 
 impl Form {
-    fn read<T, E>(
+    /// An empty value empties the field.
+    pub fn read<T, E>(
         &mut self,
         field: Correctable,
         typed: Option<String>,

@@ -18,6 +18,7 @@ mod serve;
 mod settled;
 mod show;
 mod status;
+mod vendor;
 mod verify;
 
 use std::io::ErrorKind;
@@ -52,6 +53,8 @@ enum Command {
     /// List, show and resolve the documents that wait for a person
     #[command(subcommand)]
     Review(review::Command),
+    /// List, show, edit, merge and forget what is known about vendors
+    Vendor(vendor::Args),
     /// Serve the review pages and the upload API on this machine
     Serve(serve::Args),
     /// Add, list and revoke the people who may use the review pages
@@ -97,6 +100,7 @@ async fn main() -> ExitCode {
         Command::Import(command) => import::run(&context, command).await,
         Command::Status(args) => status::run(&context, args).await,
         Command::Review(command) => review::run(&context, command).await,
+        Command::Vendor(args) => vendor::run(&context, args).await,
         Command::Serve(args) => serve::run(&context, &args).await,
         Command::Reviewer(command) => reviewer::run(&context, command).await,
         Command::Token(command) => reviewer::token(&context, command).await,

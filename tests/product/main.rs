@@ -12,3 +12,4 @@ mod orders;
 mod receipt;
 mod stored;
 mod telecom;
+mod vendors;

@@ -22,7 +22,7 @@ def test_a_photo_becomes_an_entry_an_audit_record_and_claims(stack, tenant):
     [audit] = tenant.records("audit").values()
     assert audit["event"] == {"type": "received", "file_name": "lunch.jpg", "note": "with the auditors", "fence": 1}
     claims = {key.split("#")[0]: claim["holder"]["id"] for key, claim in tenant.records("claim-holder").items()}
-    assert claims == {"amount": document, "number": document}
+    assert claims == {"amount": document, "number": document, "number-total": document}
     assert stack.get(f"originals/{tenant.name}/{document}") == PHOTO
 
 

@@ -1,10 +1,11 @@
 //! What each vendor's standing bookings say about its next document: accounts and deposits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use countersign_core::document::Document;
 use countersign_core::ids::DocumentId;
 use countersign_core::money::Money;
+use countersign_core::names::vendor_key;
 use countersign_rules::booking::{Booking, Extent};
 use countersign_rules::payee::{Booked, PayeeFacts};
 use countersign_store::{Keys, Record, StoreError, Transaction};
@@ -45,11 +46,12 @@ pub async fn facts(
     transaction: &mut Transaction,
     id: &DocumentId,
     document: &Document,
-    vendor_as_read: Option<&str>,
+    other_names: &[String],
 ) -> Result<PayeeFacts, StoreError> {
     let mut facts = PayeeFacts::default();
     let mut deposits = Vec::new();
-    for vendor in vendors::keys(document.vendor.as_deref(), vendor_as_read) {
+    let names = document.vendor.iter().chain(other_names).filter(|name| !vendor_key(name).is_empty());
+    for vendor in names.map(|name| vendors::key(name)).collect::<BTreeSet<_>>() {
         let Some(payee) = transaction.read::<Payee>(&vendor).await? else { continue };
         facts.ibans.extend(payee.ibans.into_keys());
         let Some(total) = document.money() else { continue };

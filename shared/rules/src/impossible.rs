@@ -178,7 +178,7 @@ fn roughly_per_euro(currency: Currency) -> Option<Decimal> {
     ROUGHLY_PER_EURO.split_whitespace().skip_while(|word| *word != currency.as_str()).nth(1)?.parse().ok()
 }
 
-fn category(edits: &Corrections, policy: &Policy) -> Result<(), Impossible> {
+pub fn category(edits: &Corrections, policy: &Policy) -> Result<(), Impossible> {
     match edits.category.as_deref().map(category_name).filter(|typed| !policy.has_category(typed)) {
         Some(typed) => Err(Impossible::Category { typed, known: policy.categories_with_default() }),
         None => Ok(()),

@@ -88,7 +88,9 @@ impl Shown {
         };
         unseen.extend(proposed.reasons.iter().filter(is_new).cloned().map(Unseen::Reason));
         unseen.extend(self.far_total(proposed.edits));
-        unseen.extend(far_from_rate(proposed).filter(|_| is_changed(Correctable::Charged) || has_other_sums));
+        unseen.extend(
+            proposed.now.far_from_rate(proposed.by_rate).filter(|_| is_changed(Correctable::Charged) || has_other_sums),
+        );
         unseen
     }
 
@@ -113,6 +115,13 @@ impl Shown {
         let is_slip =
             was.scale() > 0 && !was.is_zero() && typed == Decimal::try_from_i128_with_scale(was.mantissa(), 0).ok()?;
         is_slip.then_some(Unseen::FarTotal { was, typed })
+    }
+
+    /// `by_rate` is the total at the reference rate.
+    pub fn far_from_rate(&self, by_rate: Option<Money>) -> Option<Unseen> {
+        let (size, by_rate) = (self.values.amount(Correctable::Charged)?.abs(), by_rate?);
+        let is_far = (size - by_rate.amount().abs()).abs() > by_rate.amount().abs() * USUAL_CHARGE_SPREAD;
+        is_far.then(|| Unseen::FarFromRate { charged: Money::new(size, by_rate.currency()), by_rate })
     }
 
     fn other_values(&self, proposed: &Proposed<'_>) -> impl Iterator<Item = Changed> {
@@ -148,13 +157,6 @@ impl Shown {
         let (small, large) = (was.abs().min(typed.abs()), was.abs().max(typed.abs()));
         (!small.is_zero() && large >= small * SLIP_FACTOR).then_some(Unseen::FarTotal { was, typed })
     }
-}
-
-fn far_from_rate(Proposed { now, by_rate, terms, .. }: &Proposed<'_>) -> Option<Unseen> {
-    let size = now.values.amount(Correctable::Charged)?.abs();
-    let charged = Money::new(size, now.amounts.get(&terms.extent)?.currency());
-    let is_far = |by_rate: Money| (size - by_rate.amount().abs()).abs() > by_rate.amount().abs() * USUAL_CHARGE_SPREAD;
-    by_rate.filter(|by_rate| is_far(*by_rate)).map(|by_rate| Unseen::FarFromRate { charged, by_rate })
 }
 
 impl fmt::Display for Unseen {

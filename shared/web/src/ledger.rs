@@ -22,7 +22,7 @@ pub async fn show(Extension(visit): Extension<Visit>) -> Result<(StatusCode, Pag
     let typed = |name| visit.params.text(name);
     let body = html! {
         main.page {
-            (heading("Ledger", "Every entry, with its original and its history.", html! {}))
+            (heading("Ledger", "Every entry, with its original and its history.", html! { a.button href="vendors" { "Vendors" } }))
             form.search action="ledger" role="search" {
                 label.field.words {
                     span { "Search" }

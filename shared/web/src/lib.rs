@@ -21,6 +21,7 @@ mod queue;
 mod receipt;
 mod sign_in;
 mod upload;
+mod vendors;
 mod view;
 mod visit;
 
@@ -47,6 +48,8 @@ pub fn router(store: Store, host: Host, max_backlog: u64) -> Router {
         .route("/documents/{id}/pages/{number}", get(files::page))
         .route("/documents/{id}/dispute/{name}", get(files::dispute))
         .route("/ledger", get(ledger::show))
+        .route("/vendors", get(vendors::list))
+        .route("/vendor", get(vendors::show).post(vendors::act))
         .route("/overview", get(overview::show))
         .route("/month-end", get(month_end::show).post(month_end::act))
         .route("/export", get(month_end::export))

@@ -8,4 +8,5 @@ mod on_a_stack;
 mod seen;
 mod site;
 mod tasks;
+mod vendors;
 mod way_back;

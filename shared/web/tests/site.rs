@@ -222,7 +222,7 @@ impl Browser {
     }
 
     pub async fn follow(&self, redirect: &Answer) -> Answer {
-        self.get(redirect.is(303, "").header("location").trim_start_matches("./..")).await
+        self.get(&format!("/{}", redirect.is(303, "").header("location").trim_start_matches(['.', '/']))).await
     }
 
     pub async fn document(&self, id: &DocumentId) -> Form {

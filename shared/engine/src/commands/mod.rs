@@ -10,3 +10,4 @@ pub mod policy;
 pub mod resolve;
 pub mod settled;
 pub mod undo;
+pub mod vendors;

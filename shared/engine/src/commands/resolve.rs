@@ -147,9 +147,13 @@ impl Approval<'_> {
     }
 
     fn proposed<'a>(&'a self, now: &'a Shown, judged: &'a Judged) -> Proposed<'a> {
-        let by_rate =
-            judged.facts.at_rate(&judged.decision.document, judged.decision.document.total, judged.policy.currency);
-        Proposed { now, reasons: &judged.decision.reasons, edits: self.edits, terms: self.terms, by_rate }
+        Proposed {
+            now,
+            reasons: &judged.decision.reasons,
+            edits: self.edits,
+            terms: self.terms,
+            by_rate: judged.by_rate(),
+        }
     }
 }
 

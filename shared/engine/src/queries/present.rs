@@ -5,7 +5,7 @@ use countersign_books::evidence::Evidence;
 use countersign_books::{Books, audit};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::Outcome;
-use countersign_rules::shown::Shown;
+use countersign_rules::shown::{Shown, Unseen};
 use countersign_telecom::Contract;
 
 use crate::disputes::Dispute;
@@ -19,6 +19,8 @@ pub struct Present {
     pub evidence: Evidence,
     /// What an action on it is to carry.
     pub shown: Shown,
+    /// A task's card charge that is far from the rate. It is no reason, but must be seen.
+    pub far_charge: Option<Unseen>,
     /// The one that its audit is against.
     pub contract: Option<Contract>,
 }
@@ -39,12 +41,20 @@ pub async fn present(books: &Books, mut record: DocumentRecord, edits: &Correcti
             record,
             evidence: paper.evidence,
             shown,
+            far_charge: None,
             contract: audited.map(|audited| audited.facts.contract),
         });
     }
     let corrections = edits.over(&record.corrections);
     let judged = judge(books, &mut books.begin(), (&record.id, &paper), corrections, record.arrival.day).await?;
     let shown = Shown::of_task(judged.grounds(), &judged.decision);
+    let far_charge = shown.far_from_rate(judged.by_rate());
     (record.corrections, record.decision, record.audit) = (judged.corrections, judged.decision, judged.audit);
-    Ok(Present { record, evidence: paper.evidence, shown, contract: judged.contract.map(|facts| facts.contract) })
+    Ok(Present {
+        record,
+        evidence: paper.evidence,
+        shown,
+        far_charge,
+        contract: judged.contract.map(|facts| facts.contract),
+    })
 }

@@ -6,6 +6,7 @@ use countersign_core::bill::ReadBill;
 use countersign_core::document::Document;
 use countersign_core::exchange::Rate;
 use countersign_core::ids::DocumentId;
+use countersign_core::money::Money;
 use countersign_rules::booking::Grounds;
 use countersign_rules::case::Case;
 use countersign_rules::corrections::Corrections;
@@ -36,6 +37,11 @@ impl Judged {
     pub fn grounds(&self) -> Grounds<'_> {
         Grounds { corrections: &self.corrections, facts: &self.facts, policy: &self.policy }
     }
+
+    /// The total at the reference rate, whatever the card was charged.
+    pub fn by_rate(&self) -> Option<Money> {
+        self.facts.at_rate(&self.decision.document, self.decision.document.total, self.policy.currency)
+    }
 }
 
 /// `today` is the day on which the document came.
@@ -47,13 +53,15 @@ pub async fn judge(
     today: Date,
 ) -> Result<Judged, EngineError> {
     let (policy, extraction) = (lookup::policy_in(books, transaction).await?, &paper.extraction);
-    let vendor = vendors::confirmed(transaction, paper.read(), corrections.vendor.as_deref(), &policy).await?;
+    let known = vendors::identify(transaction, paper.read(), corrections.vendor.as_deref(), &policy).await?;
+    let (vendor, other_names) =
+        (known.facts(&policy), [known.former_names(), paper.as_read.vendor.as_slice()].concat());
     let document = examine(extraction, &corrections, &vendor).document;
     let claimant = Claimant { id, document: &document, vendor_as_read: paper.as_read.vendor.as_deref() };
     let facts = Facts {
         vendor,
         rate: rate(transaction, &document, &policy).await?,
-        payee: payees::facts(transaction, id, &document, claimant.vendor_as_read).await?,
+        payee: payees::facts(transaction, id, &document, &other_names).await?,
         orders: orders::facts(transaction, &document).await?,
         ..holders(books, transaction, claimant, Among::Rivals).await?
     };

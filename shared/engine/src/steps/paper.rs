@@ -5,7 +5,7 @@ use countersign_books::documents::DocumentRecord;
 use countersign_books::evidence::{self, Evidence};
 use countersign_books::vendors::AsRead;
 use countersign_core::document::Document;
-use countersign_core::extraction::{Extraction, Source};
+use countersign_core::extraction::Extraction;
 use countersign_reader::Reader;
 use countersign_rules::decide::Decision;
 use countersign_store::StoreError;
@@ -56,8 +56,7 @@ impl Paper {
     }
 
     pub fn read(&self) -> AsRead<'_> {
-        let names_its_seller = self.extraction.source == Source::EInvoice;
-        AsRead { document: &self.as_read, names_its_seller }
+        AsRead { document: &self.as_read, extraction: &self.extraction }
     }
 }
 

@@ -11,7 +11,7 @@ use countersign_engine::queries::present::{Present, present};
 use countersign_engine::{EngineError, lookup};
 use countersign_rules::decide::Outcome;
 use countersign_rules::policy::Policy;
-use countersign_rules::shown::Shown;
+use countersign_rules::shown::{Shown, Unseen};
 use countersign_telecom::Contract;
 
 use super::refused::Refused;
@@ -35,6 +35,7 @@ pub struct Dossier<'a> {
     pub shown: Shown,
     /// `shown` has the edits of a refused form in it, which are not saved.
     pub shows_edits: bool,
+    pub far_charge: Option<Unseen>,
     /// False where it is a senior's, and the reviewer is none.
     pub may_act: bool,
     /// The document that a task repeats, or whose deposit it deducts.
@@ -54,7 +55,7 @@ impl<'a> Dossier<'a> {
         let (books, edits) = (&visit.books, refused.as_ref().and_then(Refused::edits));
         let present = present(books, visit.document(id).await?, &edits.cloned().unwrap_or_default()).await?;
         let dispute = present.dispute().ok();
-        let Present { record, evidence, shown, contract } = present;
+        let Present { record, evidence, shown, far_charge, contract } = present;
         let is_task = record.outcome == Outcome::Review;
         let (shown, shows_edits) = match &refused {
             Some(Refused::Unseen { now, .. }) if !is_task => (Shown::clone(now), true),
@@ -65,6 +66,7 @@ impl<'a> Dossier<'a> {
             policy: lookup::policy(books).await?,
             shown,
             shows_edits,
+            far_charge,
             may_act: visit.session.reviewer.senior || !needs_senior(&mut books.begin(), &record).await?,
             related: if is_task { related(books, &record).await? } else { None },
             precedents: if is_task { precedents(books, &record).await? } else { Vec::new() },

@@ -19,7 +19,9 @@ pub fn panel(dossier: &Dossier) -> Markup {
             .scroll {
                 section.block.first {
                     (total(dossier))
-                    @if record.decision.reasons.is_empty() { (success(html! { "Every check passes now." })) }
+                    @if let Some(far) = &dossier.far_charge {
+                        .reason.doubt { h3 { (Icon::Alert) "Far from the rate" } p { (far) } }
+                    } @else if record.decision.reasons.is_empty() { (success(html! { "Every check passes now." })) }
                     @for reason in &record.decision.reasons { (reason_card(dossier, reason)) }
                     (order::advice(dossier))
                     (history::notes(dossier))
