@@ -93,7 +93,7 @@ fn a_typed_heading_does_not_stand_for_the_scan_under_it() {
 
 #[test]
 fn a_font_that_does_not_say_what_it_prints_goes_to_ocr() {
-    for mapping in ["<20> <7E> <E020>", "<30> <39> <0013>", "<37> <37> <F037>"] {
+    for mapping in ["<20> <7E> <E020>", "<30> <39> <0013>", "<37> <37> <F037>", "<31> <31> <0020>"] {
         let map = format!("1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfrange {mapping} endbfrange");
         let pdf = Pdf {
             objects: vec![stream("", format!("begincmap {map} endcmap").as_bytes())],
@@ -101,6 +101,25 @@ fn a_font_that_does_not_say_what_it_prints_goes_to_ocr() {
             ..Pdf::of(&text("The total of this invoice comes to 172.00", 50, 700))
         };
         assert!(needs_ocr(&pdf), "{mapping}");
+    }
+}
+
+#[test]
+fn a_font_that_names_another_digit_than_it_draws_goes_to_ocr() {
+    for face in ["Helvetica", "Helvetica-BoldOblique", "Times-Roman", "Times-Italic", "Courier", "Courier-Bold"] {
+        let goes_to_ocr = |drawn: u8, named: u8| {
+            let ranges = "1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfrange <20> <7E> <0020> endbfrange";
+            let map = format!("begincmap {ranges} 1 beginbfchar <3{drawn}> <003{named}> endbfchar endcmap");
+            let font = format!("/BaseFont /{face} /ToUnicode 3 0 R");
+            let page = text(&format!("The total of this invoice comes to {drawn}"), 50, 700);
+            needs_ocr(&Pdf { objects: vec![stream("", map.as_bytes())], font: &font, ..Pdf::of(&page) })
+        };
+        for digit in 0..10 {
+            assert!(!goes_to_ocr(digit, digit), "{face} {digit}");
+        }
+        for (drawn, named) in [(1, 4), (1, 7), (7, 1), (2, 3), (3, 8), (5, 6), (6, 9), (0, 9), (4, 1)] {
+            assert!(goes_to_ocr(drawn, named), "{face} {drawn} as {named}");
+        }
     }
 }
 

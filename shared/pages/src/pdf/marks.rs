@@ -69,7 +69,7 @@ pub struct Marks {
     clips: Vec<Rect>,
     /// For each open group, whether what lies under it shows through.
     translucent_groups: Vec<bool>,
-    shapes: HashMap<u128, Rc<Shape>>,
+    shapes: HashMap<(u128, Option<String>), Rc<Shape>>,
     count: usize,
     pixel_count: u64,
 }
@@ -108,11 +108,12 @@ impl Marks {
             PdfGlyph::Outline(glyph) => (glyph.identifier().cache_key(), glyph.advance_width()),
             PdfGlyph::Type3(glyph) => (glyph.cache_key(), glyph.advance_width()),
         };
-        let shape = self.shapes.entry(key).or_insert_with(|| Rc::new(Shape::of(glyph, &props.paint))).clone();
         let text = glyph.as_unicode().map(|text| match text {
             BfString::Char(character) => character.to_string(),
             BfString::String(text) => text,
         });
+        let shape = self.shapes.entry((key, text.clone()));
+        let shape = shape.or_insert_with(|| Rc::new(Shape::of(glyph, &props.paint, text.as_deref()))).clone();
         let colour = match &props.paint {
             Paint::Color(colour) => colour.to_rgba().to_rgba8().first_chunk().copied(),
             Paint::Pattern(_) => None,

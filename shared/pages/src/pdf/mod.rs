@@ -1,6 +1,7 @@
 //! PDFs: the visible text of each page, or OCR where that is not what the page shows.
 
 mod attachments;
+mod digit;
 mod ink;
 mod marks;
 mod shape;

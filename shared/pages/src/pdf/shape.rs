@@ -6,6 +6,8 @@ use hayro::hayro_interpret::{
 };
 use hayro::kurbo::{Affine, BezPath, Point, Rect, Shape as _};
 
+use super::digit;
+
 pub const EM: f64 = 1000.0;
 const PROBES_PER_SIDE: u32 = 9;
 /// How far outside the outline's box the paper is probed.
@@ -17,10 +19,12 @@ pub struct Shape {
     pub bounds: Option<Rect>,
     pub on_ink: Vec<Point>,
     pub off_ink: Vec<Point>,
+    /// Its font calls it a digit that it does not look like.
+    pub is_misnamed: bool,
 }
 
 impl Shape {
-    pub fn of<'a>(glyph: &Glyph<'a>, paint: &Paint<'a>) -> Self {
+    pub fn of<'a>(glyph: &Glyph<'a>, paint: &Paint<'a>, text: Option<&str>) -> Self {
         let outline = match glyph {
             Glyph::Outline(glyph) => glyph.outline(),
             Glyph::Type3(glyph) => {
@@ -33,7 +37,10 @@ impl Shape {
         if bounds.is_zero_area() {
             return Self::default();
         }
+        // A Type 3 glyph may be a picture or a stroked line, whose outline says nothing.
+        let digit = text.filter(|text| matches!((glyph, text.as_bytes()), (Glyph::Outline(_), [b'0'..=b'9'])));
         Self {
+            is_misnamed: digit.is_some_and(|digit| !digit::candidates(&outline).contains(digit)),
             bounds: Some(bounds),
             on_ink: grid(bounds).filter(|point| outline.contains(*point)).collect(),
             off_ink: grid(bounds.inflate(MARGIN, MARGIN)).filter(|point| !outline.contains(*point)).collect(),

@@ -51,7 +51,9 @@ pub fn have_broken_map(words: &[Word]) -> bool {
     let unknown = words.iter().flatten().filter(|glyph| glyph.text.is_none()).count() as f64;
     let ordinary = characters().filter(|c| c.is_alphanumeric() || ".,:-_=*/|–—─═".contains(*c)).count() as f64;
     let is_digit = |glyph: &&Glyph| glyph.text.as_ref().is_some_and(|text| text.chars().all(char::is_numeric));
-    let spoils_a_figure = |word: &Word| word.iter().any(|glyph| glyph.text.is_none()) && word.iter().any(is_digit);
+    let misleads =
+        |glyph: &&Glyph| glyph.shape.is_misnamed || glyph.text.as_ref().is_none_or(|text| text.trim().is_empty());
+    let spoils_a_figure = |word: &Word| word.iter().any(misleads) && word.iter().any(is_digit);
     unknown > MAX_UNKNOWN_SHARE * glyphs || ordinary < MIN_ORDINARY_SHARE * glyphs || words.iter().any(spoils_a_figure)
 }
 
