@@ -7,6 +7,7 @@ mod builtin;
 pub mod einvoice;
 mod ground;
 mod reader;
+pub mod scorer;
 pub mod text;
 
 pub use reader::Reader;

@@ -1,4 +1,4 @@
-//! The reader as a value, with the word table that it reads by.
+//! The reader as a value, with the word table and the weights that it reads by.
 
 use std::sync::Arc;
 
@@ -7,6 +7,7 @@ use countersign_core::page::Witness;
 use countersign_core::proposal::{Proposal, Reading};
 use sha2::{Digest, Sha256};
 
+use crate::scorer::Models;
 use crate::text::survey::Survey;
 use crate::text::words::{self, Vocabulary};
 use crate::{builtin, ground};
@@ -18,6 +19,7 @@ const HASH_BYTES: usize = 8;
 #[derive(Clone, Debug)]
 pub struct Reader {
     vocabulary: Arc<Vocabulary>,
+    models: Models,
     hash: String,
 }
 
@@ -34,9 +36,16 @@ impl Reader {
         Self::new(Arc::new(Vocabulary::of(table)), table)
     }
 
+    /// With other weights than those that are checked in.
+    pub fn with_models(&self, models: Models) -> Self {
+        let files = models.iter().map(|(field, model)| format!("{field}{model}"));
+        let digest = files.fold(Sha256::new().chain_update(&self.hash), Digest::chain_update).finalize();
+        Self { vocabulary: self.vocabulary.clone(), models, hash: hex::encode(&digest[..HASH_BYTES]) }
+    }
+
     fn new(vocabulary: Arc<Vocabulary>, table: &str) -> Self {
         let digest = Sha256::new().chain_update(SOURCE_HASH).chain_update(table).finalize();
-        Self { vocabulary, hash: hex::encode(&digest[..HASH_BYTES]) }
+        Self { vocabulary, models: Models::builtin(), hash: hex::encode(&digest[..HASH_BYTES]) }
     }
 
     /// Changes with each edit to a table or to this crate's source.
@@ -46,7 +55,7 @@ impl Reader {
 
     /// Most of the work of reading, so do it once for each document.
     pub fn survey(&self, witness: &Witness) -> Survey {
-        Survey::with(witness, self.vocabulary.clone())
+        Survey::with(witness, self.vocabulary.clone(), self.models.clone())
     }
 
     /// The built-in reader's proposal. What it does not find stays empty.

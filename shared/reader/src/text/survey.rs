@@ -11,6 +11,7 @@ use super::references::{self, Names, Reference};
 use super::sheet::{Sheet, Span};
 use super::words::{Term, Vocabulary};
 use super::{kinds, labelling, several};
+use crate::scorer::Models;
 use countersign_core::page::Witness;
 use countersign_core::proposal::Kind;
 use countersign_core::single::single;
@@ -18,6 +19,7 @@ use countersign_core::single::single;
 #[derive(Clone, Debug)]
 pub struct Survey {
     pub sheet: Sheet,
+    pub models: Models,
     /// It has pages, and none went through OCR.
     pub exact: bool,
     pub notation: Notation,
@@ -32,12 +34,12 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// By the built-in word table.
+    /// By the built-in word table and weights.
     pub fn of(witness: &Witness) -> Self {
-        Self::with(witness, Vocabulary::builtin())
+        Self::with(witness, Vocabulary::builtin(), Models::builtin())
     }
 
-    pub(crate) fn with(witness: &Witness, vocabulary: Arc<Vocabulary>) -> Self {
+    pub(crate) fn with(witness: &Witness, vocabulary: Arc<Vocabulary>, models: Models) -> Self {
         let (sheet, exact) = (Sheet::with(witness, vocabulary), !witness.pages.is_empty() && witness.is_exact());
         let mut notation = Notation { mark: sheet.mark, currency: None };
         let mut figures = labelling::figures(&sheet, notation);
@@ -51,7 +53,20 @@ impl Survey {
         let (kind, title) = kinds::kind(&sheet, &figures);
         let (dates, references) = (dating::find(&sheet, kind), references::find(&sheet));
         let second_document = several::second_document(&sheet, &figures, &references);
-        Self { sheet, exact, notation, figures, dates, references, parties, locale, kind, title, second_document }
+        Self {
+            sheet,
+            models,
+            exact,
+            notation,
+            figures,
+            dates,
+            references,
+            parties,
+            locale,
+            kind,
+            title,
+            second_document,
+        }
     }
 
     pub fn named(&self, names: Names) -> impl Iterator<Item = &Reference> {
