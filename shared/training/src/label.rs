@@ -14,6 +14,8 @@ const SAME_NAME_RATIO: f32 = 0.8;
 pub struct Label {
     pub vendor: Option<String>,
     pub trading_name: Option<String>,
+    /// A seller's name that is only drawn, and so in none of the words. There is then no `vendor`.
+    pub logo: Option<String>,
     pub date: Option<Date>,
     pub other_dates: Vec<Date>,
     pub total: Option<Decimal>,
@@ -21,12 +23,14 @@ pub struct Label {
     pub other_totals: Vec<Decimal>,
     pub currency: Option<String>,
     pub country: Option<String>,
+    /// That of the buyer's books, where it is not the document's.
+    pub home_currency: Option<String>,
     pub never_book: bool,
 }
 
 impl Label {
     pub fn is_bookable(&self) -> bool {
-        self.date.is_some() && self.total.is_some()
+        self.date.is_some() && self.total.is_some() && self.logo.is_none()
     }
 
     pub fn is_total(&self, read: Option<Decimal>) -> Option<bool> {
@@ -44,7 +48,7 @@ impl Label {
 
     /// Strictly, a piece of the label such as its legal form is not the name.
     pub fn is_vendor(&self, read: Option<&str>, strict: bool) -> Option<bool> {
-        let mut names = [self.vendor.as_ref()?].into_iter().chain(&self.trading_name);
+        let mut names = [self.vendor.as_ref().or(self.logo.as_ref())?].into_iter().chain(&self.trading_name);
         Some(names.any(|name| read.is_some_and(|read| same_name(read, name, strict))))
     }
 }

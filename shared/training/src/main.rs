@@ -2,6 +2,8 @@
 
 mod corpus;
 mod fit;
+mod generated;
+mod generator;
 mod label;
 mod lesson;
 mod report;
@@ -40,11 +42,25 @@ struct Arguments {
     /// List each document that was missed
     #[arg(long)]
     misses: bool,
+    /// Train nothing, and measure the checked-in weights on this many generated documents that training does not use
+    #[arg(long, value_name = "COUNT")]
+    generated: Option<usize>,
+    /// Only print this generated document
+    #[arg(long, value_name = "SEED")]
+    show: Option<u16>,
 }
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let samples = arguments.corpus.samples()?;
+    if let Some(seed) = arguments.show {
+        generated::show(seed);
+        return Ok(());
+    }
+    if let Some(count) = arguments.generated {
+        return generated::measure(count, arguments.misses);
+    }
+    let mut samples = arguments.corpus.samples()?;
+    samples.extend(generated::TRAINING_SEEDS.map(generated::sample).collect::<Result<Vec<_>>>()?);
     let (whole, by_fold) = train(if arguments.checked_in { &[] } else { LESSONS }, &samples);
     let is_asked = |field: &str| arguments.only.is_empty() || arguments.only.iter().any(|only| only == field);
     for (field, model) in whole.iter().filter(|(field, _)| !arguments.checked_in && is_asked(field)) {

@@ -7,7 +7,7 @@ use crate::corpus::{CORPORA, GROUPS};
 use crate::verdict::Verdict;
 
 pub fn table(verdicts: &[Verdict]) {
-    println!("{:24} {:>5} {:>16} {:>16} {:>6} {:>7}", "", "files", "booked", "vendor right", "wrong", "abroad");
+    heading();
     for (group, _) in GROUPS {
         let of = |corpora: &[&str]| -> Vec<&Verdict> {
             let is_in = |(corpus, its_group)| its_group == group && corpora.contains(&corpus);
@@ -18,6 +18,19 @@ pub fn table(verdicts: &[Verdict]) {
             CORPORA.iter().for_each(|corpus| row(&format!("  {corpus}"), &of(&[corpus])));
         }
     }
+}
+
+/// A row for each run of samples of one set, and one for all.
+pub fn table_by_set(verdicts: &[Verdict]) {
+    let set = |verdict: &Verdict| verdict.sample.name.split('/').next().unwrap_or_default().to_owned();
+    let all: Vec<&Verdict> = verdicts.iter().collect();
+    heading();
+    all.chunk_by(|one, other| set(one) == set(other)).for_each(|members| row(&set(members[0]), members));
+    row("all", &all);
+}
+
+fn heading() {
+    println!("{:24} {:>5} {:>16} {:>16} {:>6} {:>7}", "", "files", "booked", "vendor right", "wrong", "abroad");
 }
 
 fn row(name: &str, verdicts: &[&Verdict]) {

@@ -39,6 +39,7 @@ impl Sample {
 
     /// Whether a booking under another name is wrong.
     pub fn is_strict(&self) -> bool {
-        self.counted.is_some_and(|(_, group)| group == "pdfs")
+        let is_plain = self.evidence.witness.is_exact() || self.label.logo.is_some();
+        self.counted.map_or(is_plain, |(_, group)| group == "pdfs")
     }
 }

@@ -94,7 +94,8 @@ fn extract(sample: &Sample, reader: &Reader) -> Extraction {
 }
 
 fn policy(label: &Label, abroad: bool) -> Result<Policy> {
-    let (country, currency) = match (label.country.as_deref().unwrap_or("US"), label.currency.as_deref()) {
+    let books = label.home_currency.as_ref().or(label.currency.as_ref());
+    let (country, currency) = match (label.country.as_deref().unwrap_or("US"), books.map(String::as_str)) {
         ("US", _) if abroad => ("CA", "CAD"),
         _ if abroad => ("US", "USD"),
         (country, Some(currency)) if REPLACED_BY_EURO.contains(&currency) => (country, "EUR"),
