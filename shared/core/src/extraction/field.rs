@@ -53,6 +53,8 @@ pub enum Support {
     CashRounding,
     /// A quantity and a price above it come to it, as at a pump.
     Product,
+    /// A suggested tip and the sum that it would make differ by it.
+    SuggestedTip,
 }
 
 impl<T> Default for Field<T> {

@@ -6,7 +6,7 @@ use super::case::{About, Case};
 use super::sums::{Sum, Sums};
 use super::total;
 use crate::text::currency;
-use crate::text::figures::Figure;
+use crate::text::figures::{self, Figure};
 use crate::text::totals::{Standing, Totals};
 use countersign_core::extraction::Extraction;
 use countersign_core::proposal::Kind;
@@ -29,8 +29,15 @@ fn same_size(case: &mut Case, sums: &Sums, total: Sum) {
     let is_sound = |figure: &&Figure| {
         figure.label.is_plain() && matches!(totals.standing(figure), Standing::Sound | Standing::Rivalled(_))
     };
-    let shown: Vec<&Figure> = totals.candidates().into_iter().filter(is_sound).collect();
     let costs: Vec<Decimal> = [sums.total, sums.unrounded].into_iter().flatten().map(|sum| sum.value.abs()).collect();
+    // We may take a sum on the way for the total. The XML knows it as a part, and the page goes on to the whole.
+    let is_part = |figure: &&Figure| {
+        let mut later = figures::below(&survey.figures, figure.row()).iter();
+        !costs.contains(&figure.size())
+            && parts(sums).any(|part| part.value.abs() == figure.size())
+            && later.any(|whole| costs.contains(&whole.size()))
+    };
+    let shown: Vec<&Figure> = totals.candidates().into_iter().filter(is_sound).filter(|f| !is_part(f)).collect();
     let is_stated = |size: Decimal| costs.contains(&size) || sums.due.is_some_and(|due| due.value.abs() == size);
 
     let is_called_total =
@@ -47,6 +54,12 @@ fn same_size(case: &mut Case, sums: &Sums, total: Sum) {
     } else if !is_printed {
         case.object(About::Total, differs(None), None);
     }
+}
+
+fn parts<'a>(sums: &Sums<'a>) -> impl Iterator<Item = Sum<'a>> {
+    let taxes = sums.taxes.iter().flat_map(|tax| [tax.base, tax.amount]);
+    let lines = sums.lines.iter().map(|line| line.amount).chain(sums.adjustments.iter().copied());
+    [sums.subtotal, sums.net, sums.tax_total].into_iter().chain(taxes).flatten().chain(lines)
 }
 
 fn same_currency(case: &mut Case, found: &Extraction) {

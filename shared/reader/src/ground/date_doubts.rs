@@ -158,5 +158,8 @@ fn looks_misread(survey: &Survey, locale: &Locale, shown: &Dated) -> bool {
     // As in `16.03.20 6`.
     let lost_year =
         !has_long_year && text.ends_with("20") && matches!(after.as_bytes(), [b' ', b'0'..=b'9', b' ' | b'\t', ..]);
-    is_unusual || lost_digit || lost_year
+    // `2/07/2026` after a gap may be what is left of December.
+    let follows_gap = sheet.rows[shown.span.row].text[..shown.span.range.start].ends_with('\t');
+    let left_gap = follows_gap && matches!(parts[..], ["1" | "2", second, _] if second.starts_with('0'));
+    is_unusual || lost_digit || lost_year || left_gap
 }

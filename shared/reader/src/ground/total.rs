@@ -6,7 +6,7 @@ use super::case::{About, Case};
 use super::sums::Sums;
 use super::unknown_label;
 use crate::text::amount::Notation;
-use crate::text::figures::{Figure, Role};
+use crate::text::figures::{self, Figure, Role};
 use crate::text::survey::Survey;
 use crate::text::totals::{Standing, Totals};
 use crate::text::words::Term;
@@ -103,7 +103,10 @@ fn sign(case: &mut Case, sums: &Sums, printed: &Printed, figure: &Figure) {
                 f.role == Role::Change && !f.value.is_zero() || f.role == Role::Payment && f.value > figure.size()
             };
             let has_sold = others.clone().any(|f| f.role == Role::Unlabelled && f.value > figure.size());
+            // Small print may speak of credit notes.
+            let is_titled_below = survey.title.as_ref().is_some_and(|title| title.row > figure.row());
             kinds::is_headed_invoice(&survey.sheet)
+                || is_titled_below && figure.role == Role::Due
                 || others.clone().any(is_paid)
                 || has_sold && others.any(is_taken_back)
         }
@@ -142,6 +145,7 @@ fn support(survey: &Survey, total: &Figure) -> Vec<Support> {
         ),
         (Support::CashRounding, is_cash_rounding(survey, total)),
         (Support::Product, is_product(survey, total)),
+        (Support::SuggestedTip, is_in_suggestion(survey, total)),
     ];
     found.into_iter().filter_map(|(support, holds)| holds.then_some(support)).collect()
 }
@@ -174,6 +178,13 @@ fn is_cash_rounding(survey: &Survey, total: &Figure) -> bool {
     let rounds =
         survey.sheet.rows[total.row().saturating_sub(2)..=total.row()].iter().any(|row| row.phrase.has(Term::Rounding));
     rounds && sums.any(|sum| round(sum.size() / cash::COMMON_STEP, 0) * cash::COMMON_STEP == total.size())
+}
+
+fn is_in_suggestion(survey: &Survey, total: &Figure) -> bool {
+    figures::below(&survey.figures, total.row()).chunk_by(|one, other| one.row() == other.row()).any(|row| {
+        let has_rate = survey.sheet.rows[row[0].row()].has_percent();
+        matches!(row, [tip, sum] if has_rate && !tip.value.is_zero() && total.size() + tip.size() == sum.size())
+    })
 }
 
 /// A pump prints only the litres, their price and the total.

@@ -76,11 +76,11 @@ pub fn compact(text: &str) -> Option<PrintedDate> {
 
 type Form = (Regex, fn(&Captures) -> Vec<(Order, Option<Date>)>);
 
-static FORMS: LazyLock<[Form; 9]> = LazyLock::new(|| {
+static FORMS: LazyLock<[Form; 11]> = LazyLock::new(|| {
     let (day, year, word) =
-        ("([0-9]{1,2})", "((?:19|20|25)[0-9]{2}|[0-9]{2})", r"(\p{L}+|0[cCkK][tT]\p{L}*|N0[vV]\p{L}*|J[uU]1)");
+        ("([0-9]{1,2})", "((?:19|20|25)[0-9]{2}|[0-9]{2})", r"(J[uU]1|\p{L}+|0[cCkK][tT]\p{L}*|N0[vV]\p{L}*)");
     let mark = r"(?: |,)?([./-]) ?";
-    let ordinal = "(?i:st|nd|rd|th|er|º|o)??";
+    let ordinal = "(?i: ?(?:st|nd|rd|th|er)|º|o)??";
     let era = "(令和|平成|民國|民国)? ?([0-9]{1,4})";
     [
         (pattern(&format!("{era} ?[年년] ?{day} ?[月월] ?{day} ?[日일]?")), east_asian),
@@ -93,14 +93,18 @@ static FORMS: LazyLock<[Form; 9]> = LazyLock::new(|| {
             pattern(&format!(r"{day}{ordinal}[ ./-]{{0,3}}(?:de |of )?{word}[ .,/'’-]{{0,3}}(?:del? )?{year}")),
             day_month_year,
         ),
+        // As a computer's clock gives it: `Mar 16 20:49:53 2026`.
+        (pattern(&format!("{word} {day} [0-9]{{2}}:[0-9]{{2}}:[0-9]{{2}} (20[0-9]{{2}})")), month_day_year),
         (pattern(&format!(r"{word}[ ./-]{{0,2}}{day}{ordinal}[ .,/'’-]{{1,3}}{year}")), month_day_year),
+        // `Mar16'26` with its apostrophe lost. `Mar2026` is a month.
+        (pattern(r"(?-u:\b)([A-Z][A-Za-z]{2})(0[1-9]|1[0-8]|2[1-9]|3[01])([0-9]{2})(?-u:\b)"), month_day_year),
         (pattern(&format!("(?i:ngày) {day} (?i:tháng) {day} (?i:năm) {year}")), vietnamese),
     ]
 });
 /// The recogniser often loses the space between a date and its time.
 static GLUED_TIME: LazyLock<Regex> = LazyLock::new(|| pattern("^[-/.,]?[0-9]{1,2}:[0-9]{2}"));
 static RUNS_ON: LazyLock<Regex> = LazyLock::new(|| pattern("^[.,/:]?[0-9]"));
-static RUNS_IN: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9][./]?$"));
+static RUNS_IN: LazyLock<Regex> = LazyLock::new(|| pattern("(?:[0-9][./]?|J[uU])$"));
 
 /// Every date in `text`, from the left.
 pub fn find(text: &str) -> Vec<PrintedDate> {
@@ -115,7 +119,8 @@ pub fn find(text: &str) -> Vec<PrintedDate> {
                 && !is_in_dashed_code(text, &range)
                 && !opens_period(&parts[0], after)
                 && !shares_its_month(&parts[0], before, after)
-                && !is_in_spaced_code(&parts[0], before, after)
+                && !starts_with_tills_number(&parts[0], before, after)
+                && !is_in_code(&parts[0], before, after)
                 && dates.iter().all(|date| date.range.end <= range.start || range.end <= date.range.start);
             let readings: Vec<_> = read(&parts).into_iter().filter_map(|(order, day)| Some((order, day?))).collect();
             if stands_alone && !readings.is_empty() {
@@ -156,16 +161,24 @@ fn shares_its_month(date: &str, before: &str, after: &str) -> bool {
     }
 }
 
+/// In `#04 Mar.16 26` the day is not the fourth.
+fn starts_with_tills_number(date: &str, before: &str, after: &str) -> bool {
+    static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ ?[0-9]{2}(?:$|\s)"));
+    before.ends_with('#') && date.contains(char::is_alphabetic) && YEAR.is_match(after)
+}
+
 /// In `17 Aug - 19 Sep` the second day is no year.
 fn opens_period(date: &str, after: &str) -> bool {
     let next = after.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
     date.contains(" -") && month(next).is_some()
 }
 
-/// Three numbers with only spaces between are a date where they stand alone or with a time.
-fn is_in_spaced_code(date: &str, before: &str, after: &str) -> bool {
+/// Three numbers with only spaces between, or a month and four digits, are a date where they stand alone or with a time.
+fn is_in_code(date: &str, before: &str, after: &str) -> bool {
     let is_alone = before.is_empty() && after.is_empty();
-    date.chars().all(|c| c.is_ascii_digit() || c == ' ') && !is_alone && !GLUED_TIME.is_match(after.trim_start())
+    let is_run_together = date.starts_with(char::is_alphabetic) && date.chars().all(|c| c.is_ascii_alphanumeric());
+    let is_like_code = is_run_together || date.chars().all(|c| c.is_ascii_digit() || c == ' ');
+    is_like_code && !is_alone && !GLUED_TIME.is_match(after.trim_start())
 }
 
 /// As in `1-01-12-01-001303`.

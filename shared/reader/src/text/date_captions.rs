@@ -16,7 +16,7 @@ const SENTENCE_LETTERS: usize = 19;
 
 /// The place before a letter's date: "Bonn, den".
 static PLACE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^\p{Lu}[\p{L} ./-]{2,24}, (?:(?:den|am|le|el|il|dnia|dne|a) )?(?:\p{L}+ )?$"));
+    LazyLock::new(|| pattern(r"^\p{Lu}[\p{L} ./-]{2,24}, (?:(den|am|le|el|il|dnia|dne|a) )?(?:\p{L}+ )?$"));
 
 /// From the least likely to be the document's own date to the most likely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,6 +38,8 @@ pub fn caption(sheet: &Sheet, span: &Span, unpadded: bool) -> Caption {
     let (label, opening) = (sheet.caption(span), sheet.opening(span));
     let cell = sheet.cell_of(span).map(|cell| cell.span.range.clone()).unwrap_or_default();
     let whole = sheet.cell_of(span).map(|cell| cell.phrase.clone()).unwrap_or_default();
+    // The ends of `1st` and `3rd` are no streets.
+    let around = || sheet.phrase(&row.text[cell.clone()].replacen(sheet.text(span), " ", 1));
     let has_two = row.dates.iter().filter(|date| cell.contains(&date.range.start)).count() > 1;
     let is_period = has_two && !whole.has(Time) && !is_moment(sheet, span);
     let titled = |phrase: &Phrase| phrase.has_any(&[Invoice, Receipt, CreditNote, Statement]) && phrase.is_plain();
@@ -47,7 +49,7 @@ pub fn caption(sheet: &Sheet, span: &Span, unpadded: bool) -> Caption {
     };
     // A letter gives the times of flights and hires, each under a label of its own.
     let timed = !row.times.is_empty() && (!sheet.is_letter || label.is_plain());
-    let is_placed = PLACE.is_match(row.text.get(cell.start..span.range.start).unwrap_or_default());
+    let is_placed = is_after_place(&row.text[..span.range.start]);
     let is_beside_amount = sheet.is_letter && row.has_cents();
     let is_own_heading = row.exact || opening.has(Number) && row.cells.len() == 1 && !timed;
     // House numbers, telephone numbers and versions look like dates.
@@ -68,10 +70,19 @@ pub fn caption(sheet: &Sheet, span: &Span, unpadded: bool) -> Caption {
         () if sheet.is_letter && label.has_only(&[Date]) && is_of_other_document(sheet, span) => Caption::Bare,
         () if is_short && row.dates.len() > 1 && sheet.text(span).contains('.') => Caption::Other,
         () if label.has(Date) && label.is_plain() || timed || is_placed => Caption::Dated,
-        () if whole.has_any(&[Street, Contact, Registration]) && !label.has(Date) => Caption::Other,
+        () if around().has_any(&[Street, Contact, Registration]) && !label.has(Date) => Caption::Other,
         () if is_short && !sheet.text(span).contains('/') => Caption::Other,
         () if whole.unknown_letters > SENTENCE_LETTERS || is_other(&opening) => Caption::InSentence,
         () => Caption::Bare,
+    }
+}
+
+/// A gap may stand between "Bonn, den" and its date.
+fn is_after_place(before: &str) -> bool {
+    let last_cell = |text: &str| text.rsplit('\t').next().unwrap_or_default().to_owned();
+    match before.strip_suffix('\t') {
+        Some(before) => PLACE.captures(&(last_cell(before) + " ")).is_some_and(|place| place.get(1).is_some()),
+        None => PLACE.is_match(&last_cell(before)),
     }
 }
 
@@ -108,12 +119,16 @@ fn is_of_item(sheet: &Sheet, span: &Span) -> bool {
 }
 
 /// A browser puts the day of printing and the page's address on the first and last rows of each sheet.
-fn is_of_printing(sheet: &Sheet, span: &Span) -> bool {
+/// An office's program ends the sheet with the day, the time and the page's number.
+pub fn is_of_printing(sheet: &Sheet, span: &Span) -> bool {
     let page = sheet.rows[span.row].region.page;
     let first = sheet.rows.partition_point(|row| row.region.page < page);
     let edges = [first, sheet.rows.partition_point(|row| row.region.page <= page) - 1];
     let has_address = |row: &usize| sheet.rows[*row].cells.len() > 1 && sheet.rows[*row].text.contains("://");
-    edges.contains(&span.row) && edges.iter().any(has_address) && !sheet.caption(span).has(Term::Date)
+    let row = &sheet.rows[span.row];
+    let is_stamp = sheet.is_letter && row.exact && span.row == edges[1] && !row.times.is_empty();
+    is_stamp && row.phrase.has(Term::Till) && row.phrase.has(Term::Time)
+        || edges.contains(&span.row) && edges.iter().any(has_address) && !sheet.caption(span).has(Term::Date)
 }
 
 /// Whether its label "date" follows the number of an order or a delivery note, and so belongs to that.

@@ -3,7 +3,7 @@
 use jiff::civil::{Time, Weekday};
 
 use super::date::{self, PrintedDate};
-use super::date_captions::{Caption, caption};
+use super::date_captions::{Caption, caption, is_of_printing};
 use super::sheet::{Sheet, Span};
 use super::words::Term;
 use countersign_core::proposal::Kind;
@@ -19,6 +19,8 @@ pub struct Dated {
     pub unpadded: bool,
     /// Words that we do not know stand before it, and may say what it is the date of.
     pub is_worded: bool,
+    /// A browser or a program put it on the edge of the sheet.
+    pub is_of_printing: bool,
     pub weekday: Option<Weekday>,
 }
 
@@ -39,6 +41,7 @@ pub fn find(sheet: &Sheet, kind: Kind) -> Vec<Dated> {
         let caption = caption(sheet, &span, unpadded);
         Dated {
             caption,
+            is_of_printing: is_of_printing(sheet, &span),
             span,
             date: date.clone(),
             twelve_hours,

@@ -69,7 +69,11 @@ fn is_amount(sheet: &Sheet, row: &TextRow, numeral: &Numeral, notation: Notation
     });
     let ends_row = !after.contains(char::is_numeric) && after.chars().filter(|c| c.is_alphabetic()).count() <= 1;
     let digits = &row.text[numeral.range.clone()];
-    let is_code = digits.len() > 1 && digits.starts_with('0') || digits.len() > 7 && !digits.contains([',', '.', ' ']);
+    let ends_code = before.ends_with(|c: char| c.is_ascii_alphabetic())
+        && before.rsplit([' ', '\t']).next().is_some_and(|word| word.matches(char::is_numeric).count() > 2);
+    let is_code = ends_code
+        || digits.len() > 1 && digits.starts_with('0')
+        || digits.len() > 7 && !digits.contains([',', '.', ' ']);
     let is_set_apart =
         || before.is_empty() || before.ends_with('\t') || role_of(&sheet.phrase(before)) != Role::Unlabelled;
     numeral.decimals == 2
@@ -136,7 +140,10 @@ fn label_before(sheet: &Sheet, text: &str, exact: bool) -> Phrase {
 
 /// The heading of a column that has just this one row, or a label on a row of its own.
 fn label_above(sheet: &Sheet, span: &Span, amounts: &[Vec<&Numeral>]) -> Option<Phrase> {
-    let above = span.row.checked_sub(1).filter(|above| amounts[*above].is_empty())?;
+    let names_currency = |row: &TextRow| row.exact && !row.signs.is_empty() && row.phrase.says_nothing();
+    let mut rows = (span.row.saturating_sub(2)..span.row).rev().take_while(|above| amounts[*above].is_empty());
+    // "In euros" may stand between the two.
+    let above = rows.find(|above| !names_currency(&sheet.rows[*above]))?;
     let heading = &sheet.rows[above];
     let is_of_items = heading.phrase.has_any(&[Term::Description, Term::Count, Term::Price]);
     if is_of_items && !heading.phrase.has(Term::Summary)
@@ -148,7 +155,7 @@ fn label_above(sheet: &Sheet, span: &Span, amounts: &[Vec<&Numeral>]) -> Option<
         [cell] if sheet.rows[span.row].phrase.says_nothing() && amounts[span.row].len() == 1 => Some(cell),
         _ => None,
     };
-    let cell = alone.or_else(|| sheet.cell_above(span.row, sheet.region(span), 1))?;
+    let cell = alone.or_else(|| sheet.cell_above(above + 1, sheet.region(span), 1))?;
     cell.phrase.is_plain().then(|| cell.phrase.clone())
 }
 

@@ -16,6 +16,7 @@ use countersign_core::single::single;
 /// The recogniser can mistake one sign for another, but hardly this often on a page.
 const SURE_SIGN_COUNT: usize = 3;
 const SENTENCE_LETTERS: usize = 24;
+const USD: Currency = Currency::known(b"USD");
 
 #[derive(Clone, Debug, Default)]
 pub struct Locale {
@@ -92,7 +93,11 @@ impl Locale {
             rows.collect::<BTreeSet<usize>>().len()
         };
         let local: Option<BTreeSet<Currency>> = self.countries.iter().map(|c| places::currency_in(*c, year)).collect();
-        let local = local.unwrap_or_default();
+        let mut local = local.unwrap_or_default();
+        if self.bills_abroad() && !local.is_empty() && !meanings(false).iter().any(|it| count(it) > 0) {
+            local.extend(self.buyer_countries.iter().filter_map(|country| places::currency_in(*country, year)));
+            local.extend(meanings(false).get(&USD));
+        }
         let beside = meanings(true);
         let signed = if beside.is_empty() { meanings(false) } else { beside.clone() };
         let named: BTreeSet<Currency> = signed.iter().filter(|currency| count(currency) > 0).copied().collect();
@@ -130,6 +135,11 @@ impl Locale {
         }
     }
 
+    /// Such a seller may price in the buyer's currency, and its `$` is as likely the American one.
+    fn bills_abroad(&self) -> bool {
+        !self.buyer_countries.is_empty() && !self.buyer_countries.iter().any(|country| self.allows(*country))
+    }
+
     /// Whether its country's tills print `$` for a currency that is no dollar.
     fn writes_dollar(&self) -> bool {
         self.country().is_some_and(places::tills_print_dollar)
@@ -153,14 +163,17 @@ impl Locale {
             usual.insert(Order::MonthFirst);
         }
         // A date such as 25/03/2026 shows how its neighbours are written.
-        let alike = dates.iter().filter(|dated| dated.date.separator.is_some() && dated.date.separator == separator);
-        let shown: BTreeSet<Order> = alike
-            .filter_map(|dated| {
+        let shown_by = |is_witness: &dyn Fn(&Dated) -> bool| -> BTreeSet<Order> {
+            let in_digits = dates.iter().filter(|dated| dated.date.separator.is_some() && is_witness(dated));
+            let orders = in_digits.filter_map(|dated| {
                 let orders = dated.date.readings.iter().map(|(order, _)| *order);
                 single(orders.filter(|order| *order != Order::YearFirst || usual.contains(order)))
-            })
-            .filter(|order| *order != Order::YearFirst)
-            .collect();
+            });
+            orders.filter(|order| *order != Order::YearFirst).collect()
+        };
+        let shown = shown_by(&|dated| dated.date.separator == separator);
+        // A web page may write its dates as the browser that printed it does.
+        usual.extend(shown_by(&|dated| dated.is_of_printing));
         let is_news = !shown.is_subset(&usual) && !self.exact;
         match () {
             () if is_news => shown.union(&usual).copied().collect(),

@@ -38,7 +38,7 @@ static PATTERNS: LazyLock<Vec<(Country, &str, Regex)>> = LazyLock::new(|| {
 static DIALLED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:\+ ?\(?|(?i:tel|fax)[.: ]*00)([0-9][0-9 ()./-]{8,})"));
 static NORTH_AMERICAN_PHONE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?m)(?:^|[^0-9-]|1-)\(?([2-9][0-8][0-9])(?: ?\) ?-? ?|[ .-])[2-9][0-9]{2}(?: ?- ?|\.)[0-9]{4}(?:$|[^0-9-])",
+        r"(?m)(?:^|[^0-9-]|1-)\(?([2-9][0-8][0-9])(?: ?\)[ \t]?-? ?|[ .-])[2-9][0-9]{2}(?: ?- ?|\.)[0-9]{4}(?:$|[^0-9-])",
     )
 });
 

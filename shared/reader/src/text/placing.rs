@@ -26,8 +26,10 @@ pub fn correct(sheet: &Sheet, notation: Notation, figures: &mut [Figure]) {
     correct_by_size(sheet, figures);
     find_total_in_column(sheet, figures);
     find_rounded_total(figures);
+    take_off_commission(figures);
     find_sums_of_items(sheet, figures);
     find_sum_before_tip(figures);
+    find_bare_subtotal(figures);
     payments::correct(figures);
     if sheet.is_letter {
         mark_instalments(figures);
@@ -183,6 +185,20 @@ fn find_rounded_total(figures: &mut [Figure]) {
     }
 }
 
+/// Where a commission leads from a gross amount down to a net one, the net amount is what is billed.
+fn take_off_commission(figures: &mut [Figure]) {
+    let Some(at) = figures.iter().rposition(|f| f.label.has(Term::Commission) && !f.value.is_zero()) else { return };
+    let (above, [commission, below @ ..]) = figures.split_at_mut(at) else { return };
+    let Some(gross) = above.last_mut().filter(|gross| gross.is(&SUMS)) else { return };
+    let is_rest = |net: &&mut Figure| net.is(&SUMS) && net.size() + commission.size() == gross.size();
+    let mut rest = below.iter_mut().filter(|figure| !figure.value.is_zero());
+    let Some(net) = rest.next().filter(is_rest) else { return };
+    (gross.role, commission.role) = (Role::Subtotal, Role::Discount);
+    if net.role == Role::Net && rest.next().is_none_or(|next| !next.is(&[Role::Tax, Role::TaxTable])) {
+        net.role = Role::Total;
+    }
+}
+
 /// The last rows of the items may repeat their sum, whole or by category, under labels that we do not know.
 fn find_sums_of_items(sheet: &Sheet, figures: &mut [Figure]) {
     let is_item = |figure: &Figure| {
@@ -217,6 +233,18 @@ fn find_sum_before_tip(figures: &mut [Figure]) {
         && sum.label.is_plain()
     {
         sum.role = Role::Subtotal;
+    }
+}
+
+/// A bare "amount" is the subtotal where the next row leads from it to the total.
+fn find_bare_subtotal(figures: &mut [Figure]) {
+    for at in 2..figures.len() {
+        let [sum, step, total] = &mut figures[at - 2..=at] else { continue };
+        let is_bare = sum.role == Role::Unlabelled && sum.label.has(Term::Amount) && sum.label.is_plain();
+        let leads_on = step.is(&[Role::Tax, Role::Tip]) && sum.size() + step.size() == total.size();
+        if is_bare && leads_on && total.role == Role::Total && sum.row() < step.row() {
+            sum.role = Role::Subtotal;
+        }
     }
 }
 

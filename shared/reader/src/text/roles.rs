@@ -46,7 +46,7 @@ pub fn role_of(label: &Phrase) -> Role {
             Role::Unlabelled
         }
         () if label.has(Carried) && label.is_plain() => Role::Carried,
-        () if label.has(Change) => Role::Change,
+        () if label.has(Change) && !label.has(Tax) => Role::Change,
         () if label.has(Rounding) && !(is_sum && label.has_any(&[After, Excluding, Including])) => Role::Rounding,
         () if label.has(Rounding) => Role::Total,
         () if label.has(Untaxed) => Role::Net,

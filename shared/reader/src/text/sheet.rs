@@ -227,6 +227,13 @@ impl Sheet {
     /// What a date or a reference is called: the words before it, or else the heading over it.
     pub fn caption(&self, span: &Span) -> Phrase {
         let before = self.rows[span.row].text[..span.range.start].trim_end_matches([' ', '\t', ':', '.', '-']);
+        // After "number / date" on the same row, a number and a stroke come first.
+        let pair = before.strip_suffix('/').and_then(|rest| rest.trim_end().rsplit('\t').nth(1));
+        if let Some(pair) = pair.filter(|pair| pair.contains('/')).map(|pair| self.phrase(pair))
+            && pair.has(Term::Date)
+        {
+            return pair;
+        }
         let cell = before.rsplit('\t').next().unwrap_or_default();
         let is_value = |word: &&str| word.ends_with(|c: char| c.is_ascii_digit());
         let mut words: Vec<&str> = cell.rsplit(' ').take_while(|word| !is_value(word)).collect();

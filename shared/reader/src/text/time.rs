@@ -24,7 +24,12 @@ pub fn find(text: &str) -> Vec<(Range<usize>, Time)> {
     let times = CLOCK.captures_iter(text).filter_map(|parts| {
         let end = parts.get_match().end();
         let after = &text[end..];
-        if parts[2].len() > 2 || after.strip_prefix('.').unwrap_or(after).starts_with(|c: char| c.is_ascii_digit()) {
+        // `2:16,00%` is a tax's code and its rate.
+        let is_rate = after.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',').starts_with('%');
+        if is_rate
+            || parts[2].len() > 2
+            || after.strip_prefix('.').unwrap_or(after).starts_with(|c: char| c.is_ascii_digit())
+        {
             return None;
         }
         let hour: i8 = parts[2].parse().ok()?;

@@ -40,6 +40,8 @@ pub enum Term {
     After,
     Rounding,
     Discount,
+    /// A discount or a charge, as the sums around it show.
+    Commission,
     Charge,
     Tip,
     Cash,
@@ -61,6 +63,8 @@ pub enum Term {
     Invoice,
     Receipt,
     CardSlip,
+    /// The copy of a card slip that nobody signs.
+    CustomerCopy,
     CreditNote,
     Refund,
     DeliveryNote,

@@ -71,6 +71,25 @@ fn each_sum_of_an_e_invoice_must_hold() {
 }
 
 #[test]
+fn a_price_may_be_rounded_to_its_last_digit() {
+    for (price, expected) in [("0.02", &[][..]), ("0.03", &[Code::Arithmetic]), ("0.0200", &[Code::Arithmetic])] {
+        let mut proposal = e_invoice();
+        let line = &mut proposal.lines[0];
+        (line.quantity, line.unit_price, line.base_quantity) = (stated("11000"), stated(price), None);
+        assert_eq!(codes(&examined(&proposal, &Witness::default())), expected, "{price}");
+    }
+}
+
+#[test]
+fn a_part_that_passes_for_the_total_does_not_hold_up_an_attached_e_invoice() {
+    let page = |sum: &str| {
+        embedded(&format!("Rechnung\nSumme   {sum}\nObolus   40,00\nObolus   3,50\nObolus   4,00\nMacht   297,50"))
+    };
+    assert_eq!(codes(&examined(&e_invoice(), &page("250,00"))), []);
+    assert_eq!(codes(&examined(&e_invoice(), &page("350,00"))), [Code::Unwitnessed]);
+}
+
+#[test]
 fn the_page_is_the_witness_of_an_attached_e_invoice() {
     assert_eq!(codes(&examined(&e_invoice(), &embedded(INVOICE))), []);
     for other in ["197,40", "397,50"] {

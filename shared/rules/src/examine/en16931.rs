@@ -1,6 +1,6 @@
 //! The sums of an e-invoice, by the business rules of EN 16931.
 
-use countersign_core::extraction::{Sum, Sums, value_of};
+use countersign_core::extraction::{Line, Sum, Sums, value_of};
 use countersign_core::money::{is_within, printed_unit, round};
 use countersign_core::reason::{Reason, Stated, SumFault};
 use rust_decimal::{Decimal, dec};
@@ -37,6 +37,13 @@ pub fn reconcile(figures: &Figures) -> Vec<Reason> {
     check.reasons
 }
 
+/// How far a price that was rounded to its last digit can move its line's amount.
+fn price_rounding(line: &Line, unit: Decimal) -> Decimal {
+    let digits = line.price.map_or(0, |price| price.scale()).max(unit.scale());
+    let half_digit = Decimal::new(5, (digits + 1).min(Decimal::MAX_SCALE));
+    Line { price: Some(half_digit), ..line.clone() }.extended().unwrap_or_default().abs()
+}
+
 struct Check<'a> {
     figures: &'a Figures<'a>,
     sums: &'a Sums,
@@ -60,7 +67,8 @@ impl Check<'_> {
         for (index, line) in sums.lines.iter().enumerate() {
             if let Some(extended) = line.extended() {
                 let what = Stated::Line(index + 1);
-                self.expect(what, Some(line.amount), extended + line.adjustments, LINE_SLACK.max(self.unit));
+                let slack = LINE_SLACK.max(self.unit).max(price_rounding(line, self.unit));
+                self.expect(what, Some(line.amount), extended + line.adjustments, slack);
             }
         }
         let added = self.has_all_lines.then(|| sums.line_sum());

@@ -1,9 +1,14 @@
 //! Whether the page calls an amount its total.
 
+use rust_decimal::Decimal;
+
 use super::{MAX_STEPS, MAX_SUMS, STEPS, Totals, names_a_total};
-use crate::text::figures::{Figure, Role};
+use crate::text::figures::{self, Figure, Role};
 use crate::text::words::Term;
 use countersign_core::cash;
+
+/// A net amount, two taxes and a gross amount, in any order.
+const MAX_SUM_COLUMNS: usize = 4;
 
 impl<'a> Totals<'a> {
     pub(super) fn is_called_total(&self, figure: &Figure) -> bool {
@@ -13,6 +18,7 @@ impl<'a> Totals<'a> {
             others().any(|other| Some(figure.size() - other.size()) == change && self.is_settled(other.size()));
         names_a_total(figure)
             && !was_handed_over
+            && !self.sums_a_middle_column(figure)
             && !others().any(|other| self.adds_cash_to(other, figure))
             && match figure.role {
                 // What was handed over is the total only where nothing came back, and it is no part payment.
@@ -27,11 +33,25 @@ impl<'a> Totals<'a> {
                         !step.is_zero() && (step < cash::COMMON_STEP || self.leads_to(from, figure))
                     };
                     self.is_settled(figure.size())
-                        || figure.label.has(Term::Total) && self.holds_its_tax(figure)
+                        || figure.label.has(Term::Total)
+                            && (self.holds_its_tax(figure) || self.ends_untaxed_pdf(figure))
                         || self.starts(figure).any(is_led_to) && !self.is_tax_added_to(figure)
                 }
                 _ => true,
             }
+    }
+
+    /// A wide table sums its quantities and meter readings too. Its money comes last, or has a currency's sign.
+    pub(super) fn sums_a_middle_column(&self, figure: &Figure) -> bool {
+        let in_row = figures::in_row(self.figures, figure.row());
+        in_row.len() > MAX_SUM_COLUMNS
+            && in_row.last().is_some_and(|last| last.size() != figure.size())
+            && self.sheet.rows[figure.row()].sign_beside(&figure.span.range).is_none()
+    }
+
+    /// Nothing of a PDF's own text was missed or cut off.
+    fn ends_untaxed_pdf(&self, figure: &Figure) -> bool {
+        self.sheet.rows.iter().all(|row| row.exact) && self.after(figure).is_empty() && self.is_untaxed()
     }
 
     /// Whether a base and its tax in a table further down add up to it.
@@ -47,6 +67,20 @@ impl<'a> Totals<'a> {
         let mut taxes = self.nonzero(Role::Tax).chain(self.nonzero(Role::TaxTable)).take(MAX_SUMS);
         self.after(figure).first().is_some_and(|next| next.role == Role::Tax && !next.value.is_zero())
             || taxes.any(|tax| self.figures.iter().any(|other| other.size() == figure.size() + tax.size()))
+    }
+
+    /// Whether the payments come to it, and either the rows above do too, or the till went on to give change.
+    pub(super) fn closes_the_sale(&self, figure: &Figure) -> bool {
+        let is_reached = self.starts(figure).any(|start| start.size() != figure.size() && self.leads_to(start, figure));
+        let mut paid = self.after(figure).iter().filter(|f| !f.value.is_zero() || f.role == Role::Change);
+        let is_paid_next = paid.next().is_some_and(|next| next.role == Role::Payment);
+        let has_change = paid.next().is_some_and(|next| next.role == Role::Change);
+        let is_all_paid = self.nonzero(Role::Payment).all(|paid| paid.size() <= figure.size()) || has_change;
+        self.is_settled(figure.size())
+            && figure.value > Decimal::ZERO
+            && is_paid_next
+            && is_all_paid
+            && (is_reached || has_change && figure.role == Role::Subtotal)
     }
 
     /// A reviewer is still best served with the likeliest amount.

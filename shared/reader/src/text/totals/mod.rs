@@ -68,14 +68,16 @@ impl<'a> Totals<'a> {
 
     pub fn standing(&self, total: &Figure) -> Standing<'a> {
         let is_rounding = self.sums.iter().filter_map(|sum| self.rounding_of(sum)).any(|f| f.span == total.span);
-        if !is_rounding && !self.is_called_total(total) {
-            return if self.unnamed().is_some_and(|f| f.span == total.span) {
-                Standing::Unnamed
-            } else {
-                Standing::NoTotal
-            };
+        if is_rounding || self.is_called_total(total) {
+            return self.standing_as_total(total);
         }
-        self.standing_as_total(total)
+        match self.unnamed().filter(|unnamed| unnamed.span == total.span) {
+            Some(_) if self.closes_the_sale(total) && matches!(self.standing_as_total(total), Standing::Sound) => {
+                Standing::Sound
+            }
+            Some(_) => Standing::Unnamed,
+            None => Standing::NoTotal,
+        }
     }
 
     /// Whatever its label says.

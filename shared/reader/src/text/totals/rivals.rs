@@ -1,7 +1,7 @@
 //! Other amounts that leave a total in doubt.
 
 use super::{MAX_UNKNOWN_STEPS, Totals};
-use crate::text::figures::{Figure, Role};
+use crate::text::figures::{self, Figure, Role};
 use crate::text::words::Term;
 use countersign_core::cash;
 
@@ -13,7 +13,9 @@ impl<'a> Totals<'a> {
             let is_whole_bill = self.is_built_up(other)
                 && self.starts(other).all(|start| start.size() != other.size())
                 && difference >= cash::COMMON_STEP;
-            total.label.has(Term::Current) || (total.role != Role::Due || self.is_built_up(total)) && !is_whole_bill
+            let is_asked_for = other.role == Role::Due && !self.is_built_up(total);
+            total.label.has(Term::Current)
+                || (total.role != Role::Due || self.is_built_up(total)) && !is_whole_bill && !is_asked_for
         } else {
             (total.label.has(Term::Current) || self.is_built_up(total))
                 && !self.is_built_up(other)
@@ -25,8 +27,7 @@ impl<'a> Totals<'a> {
         let is_part = other.size() < total.size() && !is_converted && (is_section || !other.label.is_plain());
         let explains = [Role::Tax, Role::TaxTable, Role::Previous, Role::Deposit, Role::Discount, Role::Rounding];
         // With no tax on the page, a net amount further down is what is left after a row that was not read.
-        let is_untaxed_net =
-            || other.row() > total.row() && !self.sheet.rows.iter().any(|row| row.phrase.has(Term::Tax));
+        let is_untaxed_net = || other.row() > total.row() && self.is_untaxed();
         let is_explained = || {
             let mut reasons = self.figures.iter().filter(|figure| figure.is(&explains));
             reasons.any(|f| f.size() == difference || f.is(&explains[..2]) && f.size() == other.size())
@@ -42,12 +43,19 @@ impl<'a> Totals<'a> {
         (other.is(&[Role::Total, Role::Due]) || is_net())
             && !difference.is_zero()
             && !sums_columns()
+            && !self.sums_a_middle_column(other)
             && (!other.value.is_zero() || shows_slip)
             && (!is_part || other.value.is_zero())
             && !self.leads_to(other, total)
             && !self.adds_cash_to(total, other)
             && !self.is_balance(other)
             && (other.value.is_zero() || is_converted || !is_explained())
+    }
+
+    /// Whether no row speaks of a tax, but to say that it is zero.
+    pub(super) fn is_untaxed(&self) -> bool {
+        let is_nil = |row: usize| matches!(figures::in_row(self.figures, row), [tax] if tax.value.is_zero());
+        self.sheet.rows.iter().enumerate().all(|(at, row)| !row.phrase.has(Term::Tax) || is_nil(at))
     }
 
     /// A later row's net amount and tax that come to more than the total, for no printed reason.

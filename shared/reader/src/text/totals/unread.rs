@@ -3,6 +3,7 @@
 use super::{MAX_STEPS, STEPS, Totals, names_a_total};
 use crate::text::figures::{self, Figure, Role};
 use crate::text::roles::role_of;
+use crate::text::sheet::TextRow;
 use crate::text::words::Term;
 
 /// A few letters of a misread amount may stand beside its label.
@@ -52,9 +53,31 @@ impl Totals<'_> {
             let is_repeated =
                 self.after(total).iter().any(|f| f.row() > *row && names_a_total(f) && f.size() == total.size());
             let is_included = text.phrase.has_any(&[Term::Contained, Term::Including, Term::Gross]);
-            let heads_taxes = text.phrase.has(Term::Tax) && text.phrase.has_any(&[Term::Amount, Term::Net]);
-            !(text.exact || is_repeated || is_included || heads_taxes)
+            let is_in_table = || self.after(total).iter().any(|f| f.role == Role::TaxTable && f.size() == total.size());
+            let heads_taxes = text.phrase.has(Term::Tax)
+                && (text.phrase.has_any(&[Term::Amount, Term::Net, Term::Untaxed]) || is_in_table());
+            // "Before discounts" says what a suggested tip is a share of.
+            let is_remark = text.phrase.position(&[Term::Excluding]) == Some(0);
+            !(text.exact || is_repeated || is_included || heads_taxes || is_remark || self.is_left_blank(*row))
         };
         rows.filter_map(|row| self.unread(row..row + 1)).find(could_change)
+    }
+
+    /// Whether it is the tip's or the total's line on a customer's copy, with no trace of writing on or beside either.
+    /// A tip is written on the copy that the restaurant keeps.
+    fn is_left_blank(&self, row: usize) -> bool {
+        let rows = &self.sheet.rows;
+        let is_blank = |at: usize, term: Term| {
+            let is_bare = |row: &TextRow| row.phrase.unknown_letters == 0 && !row.text.contains(char::is_numeric);
+            rows.get(at).is_some_and(|row| row.phrase.has(term) && row.phrase.has_only(&[term]) && is_bare(row))
+        };
+        let is_trace = |at: usize| rows.get(at).is_some_and(|row| row.phrase.says_nothing());
+        let is_pair = |tip: usize| {
+            is_blank(tip, Term::Tip)
+                && is_blank(tip + 1, Term::Total)
+                && !is_trace(tip.saturating_sub(1))
+                && !is_trace(tip + 2)
+        };
+        (is_pair(row) || is_pair(row.saturating_sub(1))) && rows.iter().any(|row| row.phrase.has(Term::CustomerCopy))
     }
 }
