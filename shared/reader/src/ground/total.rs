@@ -152,7 +152,7 @@ fn support(survey: &Survey, total: &Figure) -> Vec<Support> {
 
 fn is_legible(case: &mut Case, total: Decimal, figure: &Figure) {
     let (survey, region) = (case.survey, Some(case.survey.sheet.region(&figure.span)));
-    let is_called_total = |f: &Figure| f.role == Role::Total && !f.value.is_zero();
+    let is_called_total = |f: &Figure| f.is(&[Role::Total, Role::Due]) && !f.value.is_zero();
     // Any row of zeros would prove a total of zero.
     if total.is_zero() && (!survey.sheet.rows[figure.row()].exact || survey.figures.iter().any(is_called_total)) {
         case.object(About::Total, ReadingFault::Unproved(total), region);

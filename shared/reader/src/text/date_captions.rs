@@ -150,9 +150,11 @@ fn is_of_other_document(sheet: &Sheet, span: &Span) -> bool {
 pub fn is_number(sheet: &Sheet, span: &Span) -> bool {
     let label = sheet.caption(span);
     let follows_label = sheet.cell_of(span).is_some_and(|cell| cell.span.range.start < span.range.start);
-    follows_label
+    let row = &sheet.rows[span.row];
+    let is_under_label = row.exact && row.text.len() == span.range.len() && label.has(Term::Invoice);
+    (follows_label || is_under_label)
         && label.has(Term::Number)
         && label.is_plain()
         && !label.has(Term::Date)
-        && sheet.rows[span.row].times.is_empty()
+        && row.times.is_empty()
 }

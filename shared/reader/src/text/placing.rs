@@ -106,6 +106,7 @@ fn correct_by_size(sheet: &Sheet, figures: &mut [Figure]) {
     let mut adjusted_row = None;
     for figure in figures {
         let has_rate = sheet.rows[figure.row()].has_percent();
+        let is_dated = !sheet.rows[figure.row()].dates.is_empty();
         // Some tills print the card before the subtotal.
         let is_known = figure.role == Role::Payment && figure.size() == largest
             || figure.is(&[Role::Tip, Role::Charge]) && has_rate;
@@ -125,6 +126,8 @@ fn correct_by_size(sheet: &Sheet, figures: &mut [Figure]) {
             {
                 Role::Tax
             }
+            // "After 22 June please pay" is with a fee for being late.
+            Role::Total if is_dated && figure.label.has(Term::After) && figure.label.has(Term::Due) => Role::Aside,
             Role::Total if is_bare => Role::Unlabelled,
             Role::Discount | Role::Tax | Role::TaxTable | Role::Total | Role::Previous | Role::Subtotal => figure.role,
             Role::Payment if figure.label.has(Term::Voucher) && figure.row() < first_total => Role::Discount,

@@ -72,6 +72,12 @@ impl<'a> Totals<'a> {
     /// Whether the payments come to it, and either the rows above do too, or the till went on to give change.
     pub(super) fn closes_the_sale(&self, figure: &Figure) -> bool {
         let is_reached = self.starts(figure).any(|start| start.size() != figure.size() && self.leads_to(start, figure));
+        if figure.role == Role::Payment {
+            // Cash may have been rounded, but a card takes the exact amount.
+            let follows_tax = figures::above(self.figures, figure.row()).last().is_some_and(|f| f.role == Role::Tax);
+            let is_last = self.after(figure).iter().all(|f| f.value.is_zero());
+            return is_reached && follows_tax && is_last && figure.label.has(Term::Card);
+        }
         let mut paid = self.after(figure).iter().filter(|f| !f.value.is_zero() || f.role == Role::Change);
         let is_paid_next = paid.next().is_some_and(|next| next.role == Role::Payment);
         let has_change = paid.next().is_some_and(|next| next.role == Role::Change);
