@@ -14,7 +14,11 @@ const FILES: &[(&str, &str)] = &[("seller", include_str!("weights/seller.txt"))]
 
 /// What speaks for or against one candidate. One that all candidates share weighs them against "none of them".
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Features(Vec<(Cow<'static, str>, f32)>);
+pub struct Features {
+    values: Vec<(Cow<'static, str>, f32)>,
+    /// Candidates with the same number say the same, and pool their probabilities.
+    pub pool: Option<usize>,
+}
 
 impl Features {
     pub fn flag(&mut self, name: impl Into<Cow<'static, str>>, holds: bool) {
@@ -24,12 +28,12 @@ impl Features {
     /// Training suits values of about -1 to 1.
     pub fn measure(&mut self, name: impl Into<Cow<'static, str>>, value: f32) {
         if value != 0.0 && value.is_finite() {
-            self.0.push((name.into(), value));
+            self.values.push((name.into(), value));
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, f32)> {
-        self.0.iter().map(|(name, value)| (name.as_ref(), *value))
+        self.values.iter().map(|(name, value)| (name.as_ref(), *value))
     }
 }
 
@@ -60,9 +64,25 @@ impl Model {
         scores
     }
 
+    /// Each candidate's place and pooled probability, the likeliest first.
+    pub fn ranked(&self, candidates: &[Features]) -> Vec<(usize, f32)> {
+        rank(&self.probabilities(candidates), &candidates.iter().map(|features| features.pool).collect::<Vec<_>>())
+    }
+
     pub fn is_sure(&self, probability: f32, exact: bool) -> bool {
         probability >= if exact { self.exact_threshold } else { self.threshold }
     }
+}
+
+/// By the probability of their pools, and within a pool by their own.
+pub fn rank(probabilities: &[f32], pools: &[Option<usize>]) -> Vec<(usize, f32)> {
+    let pooled = |at: usize| match pools[at] {
+        None => probabilities[at],
+        pool => pools.iter().zip(probabilities).filter(|(other, _)| **other == pool).map(|(_, share)| share).sum(),
+    };
+    let mut ranked: Vec<(usize, f32)> = (0..probabilities.len()).map(|at| (at, pooled(at))).collect();
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(probabilities[b.0].total_cmp(&probabilities[a.0])));
+    ranked
 }
 
 /// Turns scores into probabilities, beside "none of them", whose score is 0.

@@ -13,12 +13,14 @@ use walkdir::WalkDir;
 use crate::sample::{Evidence, Sample};
 
 pub const CORPORA: [&str; 2] = ["corpus", "corpus-wide"];
+/// Its sets are trained on. They need policies and rates of their own, so the table leaves them out.
+pub const UNMEASURED: &str = "entries";
 /// The rows of the table, with their sets.
 pub const GROUPS: [(&str, &str); 7] = [
     ("photos", "wildreceipt sdk-samples cord japan-synthetic wildreceipt-more srd phone-photos"),
     ("scans", "sroie softmatic-de us-scans world-scans-pdf sroie-test world-scans"),
     ("pdfs", "pdf-invoices zugferd-xml-removed vendor-pdfs tv-invoices"),
-    ("entries", "entries-gb entries-de"),
+    (UNMEASURED, "entries-gb entries-de"),
     ("reported", "reported"),
     ("e-invoices", "zugferd-pdf xrechnung en16931 peppol"),
     ("odd", "formats not-receipts"),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use countersign_reader::Survey;
-use countersign_reader::scorer::{Model, softmax};
+use countersign_reader::scorer::{Model, rank, softmax};
 
 use crate::lesson::Lesson;
 use crate::sample::Sample;
@@ -11,13 +11,14 @@ use crate::sample::Sample;
 const STEPS: i32 = 80;
 const STEP_SIZE: f32 = 0.25;
 /// Pulls each weight towards 0, as strongly as this many documents would.
-const SHRINKAGE: f32 = 1.0;
+const SHRINKAGE: f32 = 6.0;
 /// Generated documents are many and alike, so all of them count as this many real ones at most.
-const GENERATED_WORTH: f32 = 200.0;
+const GENERATED_WORTH: f32 = 400.0;
 
 struct Example {
     /// Each candidate's features by their numbers, and whether it is right.
     candidates: Vec<(Vec<(usize, f32)>, bool)>,
+    pools: Vec<Option<usize>>,
     fold: Option<u8>,
     exact: bool,
 }
@@ -32,8 +33,8 @@ impl Example {
 
     /// The likeliest candidate's probability, and whether it is right.
     fn choice(&self, weights: &[f32]) -> Option<(f32, bool)> {
-        let marked = self.probabilities(weights).into_iter().zip(self.candidates.iter().map(|(_, right)| *right));
-        marked.rev().max_by(|one, other| one.0.total_cmp(&other.0))
+        let (best, probability) = *rank(&self.probabilities(weights), &self.pools).first()?;
+        Some((probability, self.candidates[best].1))
     }
 
     /// Of the negative logarithm of the probability that the right candidates have together.
@@ -67,7 +68,13 @@ impl<'a> Course<'a> {
                 (*numbers.entry(name.to_owned()).or_insert(next), value)
             };
             let candidates = marked.iter().map(|(found, right)| (found.iter().map(&mut numbered).collect(), *right));
-            examples.push(Example { candidates: candidates.collect(), fold: sample.fold(), exact: survey.exact });
+            let pools = marked.iter().map(|(features, _)| features.pool).collect();
+            examples.push(Example {
+                candidates: candidates.collect(),
+                pools,
+                fold: sample.fold(),
+                exact: survey.exact,
+            });
         }
         Self { lesson, numbers, examples, fitted: BTreeMap::new() }
     }
@@ -148,10 +155,10 @@ mod tests {
 
     #[test]
     fn it_learns_the_right_candidate_and_when_there_is_none() {
-        let page = |candidates| Example { candidates, fold: Some(0), exact: false };
+        let page = |candidates| Example { candidates, pools: vec![None; 2], fold: Some(0), exact: false };
         let named = page(vec![(vec![(0, 1.0)], false), (vec![(0, 1.0), (1, 1.0)], true)]);
         let unnamed = page(vec![(vec![(0, 1.0)], false)]);
-        let weights = descend(&[&named, &unnamed].repeat(100), 2);
+        let weights = descend(&[&named, &unnamed].repeat(1000), 2);
         assert!(matches!(named.choice(&weights), Some((0.9.., true))));
         assert!(matches!(unnamed.choice(&weights), Some((..0.1, false))));
     }

@@ -8,6 +8,7 @@ mod label;
 mod lesson;
 mod report;
 mod sample;
+mod seller;
 mod verdict;
 
 use std::fs;
@@ -18,7 +19,7 @@ use clap::Parser;
 use countersign_reader::Reader;
 use countersign_reader::scorer::Models;
 
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, UNMEASURED};
 use crate::fit::Course;
 use crate::lesson::Lesson;
 use crate::sample::{FOLDS, Sample};
@@ -26,7 +27,7 @@ use crate::verdict::Verdict;
 
 const WEIGHTS: &str = "shared/reader/src/weights";
 /// A field's features may depend on the fields before it.
-const LESSONS: &[Lesson] = &[];
+const LESSONS: &[Lesson] = &[seller::LESSON];
 
 /// Trains the reader, writes its weights, and prints how it does out of fold. Run it in the repository's root.
 #[derive(Parser)]
@@ -67,6 +68,7 @@ fn main() -> Result<()> {
         fs::write(Path::new(WEIGHTS).join(field).with_extension("txt"), model.to_string())?;
     }
     let readers: Vec<Reader> = by_fold.into_iter().map(|models| Reader::builtin().with_models(models)).collect();
+    samples.retain(|sample| sample.counted.is_some_and(|(_, group)| group != UNMEASURED));
     let verdicts = samples.iter().filter_map(|sample| Some(Verdict::of(sample, &readers[usize::from(sample.fold()?)])));
     let verdicts = verdicts.collect::<Result<Vec<_>>>()?;
     report::misses(&verdicts, arguments.misses);

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::corpus::{CORPORA, GROUPS};
+use crate::corpus::{CORPORA, GROUPS, UNMEASURED};
 use crate::verdict::Verdict;
 
 pub fn table(verdicts: &[Verdict]) {
     heading();
-    for (group, _) in GROUPS {
+    for (group, _) in GROUPS.into_iter().filter(|(group, _)| *group != UNMEASURED) {
         let of = |corpora: &[&str]| -> Vec<&Verdict> {
             let is_in = |(corpus, its_group)| its_group == group && corpora.contains(&corpus);
             verdicts.iter().filter(|verdict| verdict.sample.counted.is_some_and(is_in)).collect()

@@ -26,6 +26,7 @@ pub enum ReadingFault {
     SeveralDocuments,
     TooManyAccounts { most: usize },
     NoVendor,
+    UncertainVendor(String),
     NoDate { read: Option<String> },
     NoTotal,
     NotANumber(String),
@@ -74,6 +75,7 @@ impl ReadingFault {
             NotShown { .. } | LeftOut { .. } | MoreTax { .. } | OtherCountry { .. } => Code::Unwitnessed,
             OtherCurrency { .. } | Balance(_) | Superseded { .. } | OtherSign { .. } => Code::Unwitnessed,
             AttachedToCreditNote(_) | AttachedTotal { .. } | AttachedCurrency { .. } => Code::Unwitnessed,
+            UncertainVendor(_) => Code::LowConfidence,
             Unsure(_) | TooManyAccounts { .. } | NotANumber(_) | RivalDate { .. } => Code::LowConfidence,
             UncertainDate(_) | OtherScale(_) | RivalTotal { .. } | Unfinished { .. } => Code::LowConfidence,
             UnnamedTotal(_) | Caveat { .. } | UnclearSign(_) | TooFine(_) | Unproved(_) | Faint(_) => {
@@ -94,6 +96,7 @@ impl fmt::Display for ReadingFault {
             }
             TooManyAccounts { most } => format!("It names more than {most} bank accounts, and only those are checked."),
             NoVendor => "No vendor's name was found.".into(),
+            UncertainVendor(read) => format!("It is not certain that \"{read}\" is the vendor's name."),
             NoDate { read: None } => "No date was found.".into(),
             NoDate { read: Some(read) } => format!("No date was found: \"{read}\" is none."),
             NoTotal => "No total was found. One that is not printed is never worked out.".into(),

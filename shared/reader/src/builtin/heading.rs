@@ -18,7 +18,7 @@ pub fn read(survey: &Survey, total: Option<&Figure>, proposal: &mut Proposal) {
         numbers.find(|span| survey.parties.is_buyers(span) == of_buyer).map(printed)
     };
     proposal.seller = Party {
-        name: survey.parties.sellers.first().map(printed),
+        name: survey.parties.names.first().map(|name| name.printed(&survey.sheet)),
         tax_number: tax_number(false),
         country: survey.locale.country().map(|country| Printed::new(country.as_str())),
         address: None,

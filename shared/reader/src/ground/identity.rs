@@ -2,23 +2,27 @@
 
 use super::case::{About, Case, given};
 use crate::text::naming;
+use crate::text::parties::SELLER;
 use crate::text::references::Names;
+use crate::text::sellers::Name;
 use crate::text::sheet::{Sheet, Span};
-use countersign_core::extraction::{Extraction, Field};
+use countersign_core::extraction::{Candidate, Extraction, Field};
 use countersign_core::names::{self, fold};
 use countersign_core::proposal::{Origin, Printed};
-use countersign_core::reason::Subject;
+use countersign_core::reason::{ReadingFault, Subject};
 
 /// A model reads a logo better than the recogniser does, so a name may differ by this much.
 const MIN_NAME_SIMILARITY: f64 = 0.8;
 /// A shop's brand, its company and its branch can each be called the vendor.
 const MAX_SELLER_NAMES: usize = 4;
+/// A model that reads the same name is a second opinion, so the scorer need only find it possible.
+const MIN_SECONDED: f32 = 0.02;
 
 pub fn read(case: &mut Case, found: &mut Extraction) {
     let (proposal, survey) = (case.proposal, case.survey);
     let field =
         |value: Option<String>, printed: &Option<Printed>| Field::of(value, printed.as_ref().and_then(|it| it.region));
-    found.seller.name = field(vendor(case), &proposal.seller.name);
+    found.seller.name = vendor(case).unwrap_or_default();
     found.buyer.name = field(buyer(case), &proposal.buyer.name);
     let numbers: Vec<&Span> = survey.numbers().into_iter().map(|number| &number.span).collect();
     let number = reference(case, About::Number, Subject::Number, proposal.number.as_ref(), &numbers);
@@ -37,14 +41,50 @@ fn text(printed: &Printed) -> String {
     printed.text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn vendor(case: &mut Case) -> Option<String> {
-    let name = given(case.proposal.seller.name.as_ref())?;
-    let (sheet, sellers) = (&case.survey.sheet, &case.survey.parties.sellers);
-    let is_shown = sellers.iter().take(MAX_SELLER_NAMES).any(|seller| is_name_at(sheet, seller, &name.text));
-    if !case.is_stated() && !is_shown {
-        case.not_on_page(About::Vendor, Subject::Vendor, name);
+/// The name that was read, and after it the others that the page makes likely.
+fn vendor(case: &mut Case) -> Option<Field<String>> {
+    let (read, survey) = (given(case.proposal.seller.name.as_ref())?, case.survey);
+    let (sheet, parties) = (&survey.sheet, &survey.parties);
+    let mut field = Field::of([text(read)], read.region);
+    if case.is_stated() {
+        return Some(field);
     }
-    Some(text(name))
+    let is_buyer = |name: &&Name| {
+        parties.buyer.as_ref().is_some_and(|buyer| names::same_vendor(sheet.text(buyer), sheet.text(&name.span)))
+    };
+    let mut pools = Vec::new();
+    let mut likely: Vec<&Name> = parties.names.iter().filter(|name| !is_buyer(name)).collect();
+    let firsts: Vec<&Name> = likely
+        .iter()
+        .copied()
+        .filter(|name| {
+            let is_new = !pools.contains(&name.features.pool);
+            pools.push(name.features.pool);
+            is_new
+        })
+        .take(MAX_SELLER_NAMES)
+        .collect();
+    likely.retain(|name| firsts.iter().any(|first| first.features.pool == name.features.pool));
+    let Some(shown) =
+        likely.into_iter().find(|name| name.text == read.text || is_name_at(sheet, &name.span, &read.text))
+    else {
+        case.not_on_page(About::Vendor, Subject::Vendor, read);
+        return Some(field);
+    };
+    let is_seconded = case.proposal.origin == Origin::Model && shown.probability >= MIN_SECONDED;
+    if !is_seconded && !survey.models.of(SELLER).is_sure(shown.probability, survey.exact) {
+        case.object(About::Vendor, ReadingFault::UncertainVendor(text(read)), read.region);
+    }
+    let candidate = |name: &Name, printed: &Printed| Candidate {
+        value: text(printed),
+        region: printed.region,
+        probability: (name.probability * 1000.0).round() as u16,
+    };
+    let others =
+        firsts.iter().filter(|name| name.features.pool != shown.features.pool && name.probability >= MIN_SECONDED);
+    field.candidates = vec![candidate(shown, read)];
+    field.candidates.extend(others.map(|name| candidate(name, &name.printed(sheet))));
+    Some(field)
 }
 
 /// Whether `name` is the one at `span`, its opening words, or runs on over the rows around it.

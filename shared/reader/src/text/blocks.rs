@@ -23,8 +23,13 @@ pub(super) fn block_under<'a>(sheet: &'a Sheet, first: &'a Cell) -> Vec<&'a Cell
         block.push(cell);
         let is_alone =
             || sheet.cell_below(cell).is_none_or(|below| (below.region.left - cell.region.left).abs() > height * 2);
-        let is_caption =
-            sheet.text(&cell.span).ends_with(':') || block.len() == 1 && is_label(&cell.phrase) && is_alone();
+        // Far to the right of a heading with its own block stands another block.
+        let is_near = || row.cells.get(at + 1).is_some_and(|value| value.region.left - cell.region.right < height * 12);
+        let has_colon = sheet.text(&cell.span).ends_with(':');
+        let is_caption = match block.len() {
+            1 => has_colon && is_near() || (has_colon || is_label(&cell.phrase)) && is_alone(),
+            _ => has_colon,
+        };
         if let Some(value) = row.cells.get(at + 1).filter(|value| is_caption && !is_label(&value.phrase)) {
             edges.push(value.region.left);
             block.push(value);

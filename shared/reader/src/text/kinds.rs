@@ -122,7 +122,9 @@ fn never_called_a_bill(sheet: &Sheet, figures: &[Figure]) -> Option<(Kind, Optio
         Some((*kind, Some(cell.span.clone())))
     });
     let is_billed = figures.iter().any(|f| f.is(&[Role::Payment, Role::Change, Role::Due]));
-    mentioned.or((!is_billed && !sheet.rows.is_empty()).then_some((Kind::Other, None)))
+    // A photo of a till roll can be as wide as a letter, but only a till prints the time.
+    let is_from_till = sheet.rows.iter().any(|row| !row.exact && !row.times.is_empty());
+    mentioned.or((!is_billed && !is_from_till && !sheet.rows.is_empty()).then_some((Kind::Other, None)))
 }
 
 /// The kind that a cell names, and whether the name stands bare, as a heading does.

@@ -45,7 +45,7 @@ impl Locale {
                     buyers += &text;
                 } else {
                     sellers += &text;
-                    let is_name = parties.sellers.first() == Some(&cell.span) && !cell.phrase.has(Term::LegalForm);
+                    let is_name = parties.seller() == Some(&cell.span) && !cell.phrase.has(Term::LegalForm);
                     addresses += if is_item || is_name { "" } else { &text };
                 }
             }

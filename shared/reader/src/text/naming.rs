@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::pattern;
 use super::sheet::{Sheet, Span};
@@ -37,6 +37,19 @@ static BEFORE_NAME: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)^(?:.*(?:welcome to|shopping (?:at|with)|dining (?:at|with)|choosing|visiting|willkommen bei|bienvenue chez|own(?:ed)? by:?|operated by:?|sold by|dimiliki oleh|trading name of|betrieb der) |(?:cnpj|denominazione):? [0-9./-]* ?)?[*=~ :-]*",
     )
 });
+static DIGITS_IN_WORD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"([A-Za-z])([01]{1,2})([A-Za-z]|-[A-Z])|(l)(1)\b()"));
+
+/// The recogniser takes an `l`, `I` or `O` within a word for a digit.
+pub fn respelt(name: &str) -> String {
+    let letters = |found: &Captures| {
+        let (_, [before, digits, after]) = found.extract();
+        let is_lower = before.contains(char::is_lowercase) || after.contains(char::is_lowercase);
+        let (one, zero) = if is_lower { ("l", "o") } else { ("I", "O") };
+        format!("{before}{}{after}", digits.replace('1', one).replace('0', zero))
+    };
+    DIGITS_IN_WORD.replace_all(name, letters).into_owned()
+}
 
 pub fn has_legal_form(sheet: &Sheet, name: &str) -> bool {
     let name = name.to_lowercase();
@@ -69,8 +82,8 @@ pub fn is_address(sheet: &Sheet, text: &str, phrase: &Phrase) -> bool {
         || POSTAL.is_match(text) && phrase.unknown_letters > 3
 }
 
-/// The part of a cell that reads as a name, if any.
-pub fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
+/// A cell without what may stand before and after a name, if words are left.
+pub fn wording_of(sheet: &Sheet, span: &Span) -> Option<Span> {
     let cell = sheet.text(span);
     let start = BEFORE_NAME.find(cell).map_or(0, |before| before.end());
     let end = AFTER_NAME.find_at(cell, start).map_or(cell.len(), |after| after.start());
@@ -80,6 +93,14 @@ pub fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
         .unwrap_or(end);
     let text = cell[start..end].trim_end_matches([' ', '*', '=', '~', '-', ',', '!']);
     let range = span.range.start + start..span.range.start + start + text.len();
+    (is_wording(text) && !sheet.rows[span.row].in_date_or_time(&range)).then_some(Span { row: span.row, range })
+}
+
+/// The part of a cell that reads as a name, if any.
+pub fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
+    let name = wording_of(sheet, span)?;
+    let (cell, text) = (sheet.text(span), sheet.text(&name));
+    let end = name.range.end - span.range.start;
     let ends_address = cell[end..].starts_with(',') && cell[end..].len() <= ", OH 45402".len() && POSTAL.is_match(cell);
     let is_street = sheet.phrase(text).has(Term::Street);
     let has_number = is_street && cell[end..].contains(char::is_numeric) && span.row > 0;
@@ -87,10 +108,8 @@ pub fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
     let is_in_street = is_street && text.contains(|c: char| c == ',' || c.is_ascii_digit()) && span.row > 0;
     let ends_in_state = is_in_street || STATE_AND_POSTCODE.is_match(cell);
     let is_town = ends_address || has_number || ends_in_state || TOWN_AND_STATE.is_match(cell);
-    let is_name = is_wording(text)
-        && !sheet.rows[span.row].in_date_or_time(&range)
-        && (has_legal_form(sheet, text) && !ends_in_state || !is_town && !is_other_heading(sheet, text, span.row));
-    is_name.then_some(Span { row: span.row, range })
+    let is_name = has_legal_form(sheet, text) && !ends_in_state || !is_town && !is_other_heading(sheet, text, span.row);
+    is_name.then_some(name)
 }
 
 fn is_wording(text: &str) -> bool {

@@ -3,44 +3,60 @@
 use super::blocks::{block_under, holds};
 use super::figures::Figure;
 use super::naming::{POSTAL, has_legal_form, is_address, name_of};
-use super::sellers::{self, LETTERHEAD_ROWS, MAX_NAMES};
+use super::sellers::{self, Headed, LETTERHEAD_ROWS, MAX_NAMES, Name};
 use super::sheet::{Cell, Sheet, Span};
 use super::words::Term;
+use crate::scorer::Models;
 use countersign_core::names;
+
+/// The field in the reader's models.
+pub const SELLER: &str = "seller";
+/// These head a party only where they stand alone.
+const BARE_HEADINGS: [(&str, Term); 2] = [("to", Term::Buyer), ("from", Term::Seller)];
+const YOUR: [&str; 8] = ["your", "ihr", "ihre", "uw", "votre", "vostra", "su", "ert"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Parties {
     /// What may be the seller's name, the likeliest first.
-    pub sellers: Vec<Span>,
+    pub names: Vec<Name>,
     pub buyer: Option<Span>,
     /// The cells of the buyer's name and addresses.
     pub buyer_cells: Vec<Span>,
 }
 
 impl Parties {
-    pub fn find(sheet: &Sheet, figures: &[Figure]) -> Self {
+    pub fn find(sheet: &Sheet, figures: &[Figure], models: &Models) -> Self {
         let mut parties = Self::default();
+        let mut addressees = Vec::new();
         for (heading, block) in blocks(sheet, &[Term::Buyer, Term::ShipTo]).filter(|_| sheet.is_letter) {
-            let name = name_in(sheet, heading, &block).filter(|_| !heading.phrase.has(Term::ShipTo));
-            parties.buyer = parties.buyer.or(name);
+            let name = name_in(sheet, heading, &block);
+            addressees.extend(name.clone());
+            parties.buyer = parties.buyer.or(name.filter(|_| !heading.phrase.has(Term::ShipTo)));
             parties.buyer_cells.extend(block.iter().map(|cell| cell.span.clone()));
         }
-        let unlabelled = sellers::by_merit(sheet, figures, &parties.buyer_cells, parties.buyer.is_some());
-        let has_company = unlabelled.first().is_some_and(|name| has_legal_form(sheet, sheet.text(name)));
-        let labelled = blocks(sheet, &[Term::Seller]).filter(|_| sheet.is_letter).filter_map(|(heading, block)| {
+        parties.buyer_cells.extend(buyers_numbers(sheet));
+        let sellers = blocks(sheet, &[Term::Seller]).filter(|_| sheet.is_letter).filter_map(|(heading, block)| {
             let name = name_in(sheet, heading, &block)?;
-            // On a company's invoice, "seller" may head the name of its clerk.
+            // "Seller" may head the name of a clerk.
             let has_address = block.iter().any(|cell| is_address(sheet, sheet.text(&cell.span), &cell.phrase));
-            let is_party = has_address || has_legal_form(sheet, sheet.text(&name)) || name.row == heading.span.row;
-            (is_party || !has_company).then_some(name)
+            (has_address || has_legal_form(sheet, sheet.text(&name)) || name.row == heading.span.row).then_some(name)
         });
-        parties.sellers = labelled.chain(unlabelled).collect();
+        let sellers: Vec<Span> = sellers.collect();
+        let headed = Headed {
+            sellers: &sellers,
+            buyer: parties.buyer.as_ref(),
+            buyer_cells: &parties.buyer_cells,
+            addressees: &addressees,
+        };
+        parties.names = sellers::weighed(sheet, figures, &headed, models.of(SELLER));
         if sheet.is_letter && parties.buyer.is_none() {
             parties.take_addressee(sheet, figures);
         }
-        let buyer = parties.buyer.as_ref().map(|buyer| sheet.text(buyer)).unwrap_or_default();
-        parties.sellers.retain(|seller| !names::same_vendor(sheet.text(seller), buyer));
         parties
+    }
+
+    pub fn seller(&self) -> Option<&Span> {
+        self.names.first().map(|name| &name.span)
     }
 
     pub fn is_buyers(&self, span: &Span) -> bool {
@@ -49,9 +65,10 @@ impl Parties {
 
     /// A letter's address window has no heading: it is another company's name over an address.
     fn take_addressee(&mut self, sheet: &Sheet, figures: &[Figure]) {
-        let Some(seller) = self.sellers.first().map(|seller| sheet.text(seller)) else { return };
+        let Some(seller) = self.seller().map(|seller| sheet.text(seller)) else { return };
         let body = figures.iter().map(Figure::row).find(|row| *row > LETTERHEAD_ROWS).unwrap_or(usize::MAX);
-        let others = self.sellers.iter().filter(|name| name.row < body && !names::resemble(sheet.text(name), seller));
+        let others = self.names.iter().map(|name| &name.span);
+        let others = others.filter(|name| name.row < body && !names::resemble(sheet.text(name), seller));
         let addressee = others.filter(|name| has_legal_form(sheet, sheet.text(name))).find_map(|name| {
             let block = block_under(sheet, sheet.cell_of(name)?);
             let postal = block.iter().skip(1).take(4).position(|cell| POSTAL.is_match(sheet.text(&cell.span)))?;
@@ -64,6 +81,21 @@ impl Parties {
     }
 }
 
+/// "Your VAT number" and "customer's tax ID", wherever they stand, with the cell that has the number.
+fn buyers_numbers(sheet: &Sheet) -> impl Iterator<Item = Span> {
+    let is_caption = |cell: &&Cell| {
+        let opening = sheet.text(&cell.span).split(' ').next().unwrap_or_default();
+        let is_tax_number =
+            cell.phrase.has(Term::Registration) || cell.phrase.has(Term::Tax) && cell.phrase.has(Term::Number);
+        is_tax_number && (YOUR.contains(&names::fold(opening).as_str()) || sheet.phrase(opening).has(Term::Buyer))
+    };
+    sheet.cells().filter(is_caption).take(MAX_NAMES).filter_map(|caption| {
+        let row = sheet.rows[caption.span.row].cells.iter();
+        let mut cells = row.skip_while(|cell| cell.span != caption.span).take(2).chain(sheet.cell_below(caption));
+        cells.find(|cell| sheet.text(&cell.span).contains(char::is_numeric)).map(|cell| cell.span.clone())
+    })
+}
+
 /// Each heading that has one of `terms`, with its cells from the heading on.
 fn blocks<'a>(sheet: &'a Sheet, terms: &'a [Term]) -> impl Iterator<Item = (&'a Cell, Vec<&'a Cell>)> {
     let is_heading = move |cell: &&Cell| {
@@ -73,7 +105,16 @@ fn blocks<'a>(sheet: &'a Sheet, terms: &'a [Term]) -> impl Iterator<Item = (&'a 
         let only_party = phrase.has_only(&[terms, &[Term::Name, Term::Street, Term::Description]].concat());
         phrase.has_any(terms) && phrase.is_plain() && only_party && !label.contains(char::is_numeric)
     };
-    let headings = sheet.cells().filter(move |cell| cell.phrase.has_any(terms)).filter(is_heading);
+    let is_bare_heading = move |cell: &Cell| {
+        let text = sheet.text(&cell.span).trim_end_matches([':', ',']);
+        let is_it = BARE_HEADINGS.iter().any(|(word, term)| terms.contains(term) && text.eq_ignore_ascii_case(word));
+        // A period and a journey have them too.
+        is_it
+            && cell.span.row < LETTERHEAD_ROWS
+            && block_under(sheet, cell).iter().any(|cell| is_address(sheet, sheet.text(&cell.span), &cell.phrase))
+    };
+    let headings =
+        sheet.cells().filter(move |cell| cell.phrase.has_any(terms) && is_heading(cell) || is_bare_heading(cell));
     headings.take(MAX_NAMES).map(|heading| (heading, block_under(sheet, heading)))
 }
 
