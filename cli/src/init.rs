@@ -18,15 +18,26 @@ pub struct Args {
     /// The currency of its books [default: the country's]
     #[arg(long, value_name = "CODE")]
     currency: Option<Currency>,
+    /// The company's name, as its suppliers address it; repeat it for each spelling
+    #[arg(long, value_name = "NAME")]
+    company: Vec<String>,
 }
 
-pub fn run(Args { country, currency }: &Args) -> Result<()> {
+pub fn run(Args { country, currency, company }: &Args) -> Result<()> {
     let currency = currency.or(country.currency()).context("name the currency of the books with --currency")?;
     // A currency without decimals has a unit about a hundred times smaller.
     let limit = if currency.scale() == 0 { "25000" } else { "250.00" };
-    let policy = format!(include_str!("policy.toml.in"), country = country, currency = currency, limit = limit);
+    let names = match company.is_empty() {
+        true => r#"# names = ["Example Trading Ltd"]"#.to_owned(),
+        false => format!("names = {}", toml::Value::from(company.clone())),
+    };
+    let policy =
+        format!(include_str!("policy.toml.in"), country = country, currency = currency, limit = limit, names = names);
     let written = File::create_new(POLICY_FILE).and_then(|mut file| file.write_all(policy.as_bytes()));
     written.with_context(|| format!("cannot write {POLICY_FILE}"))?;
     say(format!("Wrote {POLICY_FILE}: books in {currency}, and a person reviews anything above {limit} {currency}."))?;
+    if company.is_empty() {
+        say("Put the company's name under [company], so that its own invoices are not booked as expenses.")?;
+    }
     say("Check its limits, then run: countersign ingest FOLDER")
 }

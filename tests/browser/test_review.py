@@ -172,7 +172,8 @@ def test_an_entry_is_found_read_reversed_and_exported(page, server):
 def test_every_page_fits_a_phone_and_a_task_is_settled_there(sign_in, server):
     documents = [f"documents/{document['id']}" for document in server.ingest_samples()]
     page = sign_in("Auditor", **PHONE)
-    for path in ["queue", "spot-checks", "rejected", "ledger", "vendors", "overview", "month-end", "upload", *documents]:
+    pages = ["queue", "spot-checks", "rejected", "ledger", "vendors", "overview", "month-end", "upload"]
+    for path in [*pages, *documents]:
         page.goto(server.url + path)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"], path
 

@@ -51,6 +51,14 @@ fn init_writes_a_policy_that_works_and_never_overwrites_one() {
 }
 
 #[test]
+fn init_takes_the_company_s_name_so_that_its_own_invoices_are_not_booked() {
+    let office = Office::empty();
+    office.run(&["init", "--country", "de", "--company", r#"Werk "Nord" GmbH"#]);
+    let own = Invoice { vendor: "Werk Nord GmbH".to_owned(), ..Invoice::new("1", "100.00") };
+    assert_eq!(office.ingest("a.xml", own.xml())["reasons"][0]["code"], "wrong_party");
+}
+
+#[test]
 fn nothing_is_lost_a_bad_file_is_kept_and_does_not_stop_its_folder() {
     let office = Office::with_policy(GERMAN_POLICY);
     let invoice = Invoice::new("1", "100.00").xml();

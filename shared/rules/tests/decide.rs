@@ -4,7 +4,7 @@ use countersign_core::document::Document;
 use countersign_core::extraction::{Extraction, Party};
 use countersign_core::ids::DocumentId;
 use countersign_core::proposal::{Kind, Printed, Proposal};
-use countersign_core::reason::Code;
+use countersign_core::reason::{Code, ReadingFault};
 use countersign_rules::booking::Refusal;
 use countersign_rules::decide::{Outcome, decide};
 use countersign_rules::duplicates::{claims, original};
@@ -51,6 +51,15 @@ fn a_name_that_a_reviewer_replaced_waits_until_one_is_typed() {
     setup.facts.vendor.was_replaced = true;
     assert_eq!(setup.codes(), [Code::LowConfidence]);
     setup.corrections.vendor = Some("Lindqvist".to_owned());
+    assert_eq!(setup.codes(), []);
+}
+
+#[test]
+fn an_uncertain_name_waits_until_a_person_has_confirmed_the_vendor() {
+    let mut setup = Setup::total(dec!(10));
+    setup.extraction.seller.name.doubts.push(ReadingFault::UncertainVendor("Lindqvist".to_owned()).into());
+    assert_eq!(setup.codes(), [Code::LowConfidence]);
+    setup.facts.vendor.name = Some("Lindqvist".to_owned());
     assert_eq!(setup.codes(), []);
 }
 

@@ -78,7 +78,8 @@ pub async fn identify(
     let fits_the_name = |name: &String| {
         let is_its_lead = by_name.name.as_ref().is_some_and(|lead| same_vendor(lead, name));
         let is_sure = read.extraction.seller.name.doubts.is_empty();
-        is_its_lead || read.name().filter(|_| is_sure).is_none_or(|printed| resemble(printed, name))
+        let may_be_it = !is_sure && read.extraction.seller.name.values().any(|printed| resemble(printed, name));
+        is_its_lead || may_be_it || read.name().is_none_or(|printed| resemble(printed, name))
     };
     let is_borne_out = |name: &String| by_name.is_merged || read.bears_out(name, policy);
     let name = by_number.filter(fits_the_name).or_else(|| by_name.name.clone().filter(is_borne_out));

@@ -10,7 +10,7 @@ mod total;
 
 use countersign_core::document::Document;
 use countersign_core::extraction::{Extraction, Field, Source};
-use countersign_core::reason::{BooksFault, ReadingFault, Reason};
+use countersign_core::reason::{BooksFault, Cause, ReadingFault, Reason};
 
 use self::figures::Figures;
 use self::setting::Setting;
@@ -101,7 +101,12 @@ fn vendor(extraction: &Extraction, corrections: &Corrections, confirmed: &Confir
             let replaced = Reason::from(BooksFault::ReplacedVendor { name: read.clone() }).at(name.region());
             name.doubts.iter().cloned().chain([replaced]).collect()
         }
-        Some(_) => name.doubts.clone(),
+        Some(_) => {
+            let is_settled = |doubt: &Reason| {
+                confirmed.name.is_some() && matches!(doubt.cause, Cause::Reading(ReadingFault::UncertainVendor(_)))
+            };
+            name.doubts.iter().filter(|doubt| !is_settled(doubt)).cloned().collect()
+        }
     }
 }
 
