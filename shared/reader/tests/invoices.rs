@@ -60,3 +60,13 @@ fn three_hundred_lines_lose_no_row() {
     assert_eq!((lines.len(), lines.iter().map(|line| line.amount).sum::<Decimal>()), (300, dec!(900)));
     assert!(found.document.lines_complete);
 }
+
+#[test]
+fn a_large_heading_outweighs_the_captions_of_a_form_for_invoices() {
+    let text =
+        "Quotation 88\nEschen Tools Ltd\nBill to:\nMorningside Ltd\nInvoice date: 24 March 2026\nTotal    £16.00";
+    let mut page = embedded(text);
+    assert_eq!(examined(&page).document.kind, Kind::Invoice);
+    page.pages[0].rows[0].words.iter_mut().for_each(|word| word.region.top -= word.region.height());
+    assert_eq!(examined(&page).document.kind, Kind::Quote);
+}

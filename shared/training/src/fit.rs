@@ -14,6 +14,8 @@ const STEP_SIZE: f32 = 0.25;
 const SHRINKAGE: f32 = 6.0;
 /// Generated documents are many and alike, so all of them count as this many real ones at most.
 const GENERATED_WORTH: f32 = 400.0;
+/// Whatever the precision allows, a choice that is more likely wrong than right goes to review.
+const LEAST_THRESHOLD: f32 = 0.5;
 
 struct Example {
     /// Each candidate's features by their numbers, and whether it is right.
@@ -131,14 +133,14 @@ fn descend(examples: &[&Example], features: usize) -> Vec<f32> {
 /// The lowest probability from which on that share of the choices is right.
 fn threshold(mut choices: Vec<(f32, bool)>, precision: f32) -> f32 {
     choices.sort_by(|one, other| other.0.total_cmp(&one.0));
-    let (mut right, mut least) = (0.0, 1.0);
+    let (mut right, mut least) = (0.0, 1.0_f32);
     for (before, (probability, is_right)) in choices.into_iter().enumerate() {
         right += f32::from(is_right);
         if is_right && right >= precision * (before + 1) as f32 {
             least = probability;
         }
     }
-    least
+    least.max(LEAST_THRESHOLD)
 }
 
 #[cfg(test)]

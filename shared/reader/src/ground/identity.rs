@@ -16,7 +16,7 @@ const MIN_NAME_SIMILARITY: f64 = 0.8;
 /// A shop's brand, its company and its branch can each be called the vendor.
 const MAX_SELLER_NAMES: usize = 4;
 /// A model that reads the same name is a second opinion, so the scorer need only find it possible.
-const MIN_SECONDED: f32 = 0.02;
+const MIN_SECONDED: f32 = 0.05;
 
 pub fn read(case: &mut Case, found: &mut Extraction) {
     let (proposal, survey) = (case.proposal, case.survey);

@@ -16,7 +16,7 @@ pub(super) fn block_under<'a>(sheet: &'a Sheet, first: &'a Cell) -> Vec<&'a Cell
         let (cell, gap) = (&row.cells[at], row.cells[at].region.top - bottom);
         let other_part = [Term::Buyer, Term::ShipTo, Term::Seller, Term::Description, Term::Invoice, Term::Count];
         let ends = cell.phrase.has_any(&other_part) && cell.phrase.is_plain() || row.has_cents();
-        let is_far = gap > if block.len() == 1 { height * 3 } else { height * 3 / 2 };
+        let is_far = gap > if block.len() == 1 { height * 4 } else { height * 3 / 2 };
         if !block.is_empty() && (ends || is_far || cell.region.page != first.region.page) {
             break;
         }

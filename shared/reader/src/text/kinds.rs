@@ -32,6 +32,7 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     let mut titles: Vec<(&Cell, Kind, bool)> = sheet.cells().filter_map(|cell| title(sheet, cell)).collect();
     let mut bills =
         titles.iter().filter(|(_, kind, _)| matches!(kind, Kind::Invoice | Kind::Receipt | Kind::CreditNote));
+    let bill_height = bills.clone().map(|(cell, _, _)| cell.region.height()).max().unwrap_or_default();
     let (billed, is_headed_bill) = (bills.clone().next().is_some(), bills.any(|(_, _, bare)| *bare));
     let heads_figures = |cell: &Cell| figures.first().is_none_or(|first| first.row() > cell.span.row);
     let (is_letter, is_exact) = (sheet.is_letter, sheet.rows.iter().all(|row| row.exact));
@@ -49,7 +50,10 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
         Kind::DeliveryNote | Kind::Quote if !is_letter && has(&[Role::Change]) => false,
         // Carriers and utilities call their bills statements.
         Kind::Statement if has_own_charges => false,
-        Kind::DeliveryNote | Kind::Quote | Kind::Statement => *bare || !billed,
+        // Programs print a quote on their form for invoices, and change only its large heading.
+        Kind::DeliveryNote | Kind::Quote | Kind::Statement => {
+            *bare || !billed || is_letter && cell.region.height() * 4 > bill_height * 5
+        }
         Kind::CreditNote if is_for_both(sheet, cell) && has(&[Role::Due]) => false,
         // A hotel's bill has a column of credits.
         Kind::CreditNote if sheet.rows[cell.span.row].phrase.has(Term::Description) && !bare => false,

@@ -18,7 +18,7 @@ pub static POSTAL: LazyLock<Regex> = LazyLock::new(|| {
 /// Languages that join the word for a street to its name.
 static STREET_AND_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(?:str\.?|straße|strasse|gasse|weg|platz|allee|straat|laan|plein|gatan|vägen|gata|gade|vej|veien|katu) ?[0-9]",
+        r"(?i)(?:str\.?|straße|strasse|gasse|weg|platz|allee|straat|laan|plein|gatan|vägen|gata|gade|vej|veien|katu) ?[0-9]|[区區市町路街][^ ]{0,12}[0-9]",
     )
 });
 static TOWN_AND_STATE: LazyLock<Regex> =

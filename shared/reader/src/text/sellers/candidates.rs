@@ -1,0 +1,259 @@
+//! The names on a page that may be the seller's.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::text::blocks::{block_under, holds};
+use crate::text::figures::{self, Figure};
+use crate::text::naming::{POSTAL, has_legal_form, is_address, name_of, respelt, wording_of};
+use crate::text::sheet::{Cell, Sheet, Span, TextRow};
+use crate::text::words::{self, Phrase, Term};
+use crate::text::{pattern, shops};
+use countersign_core::names::{self, fold};
+
+pub const LETTERHEAD_ROWS: usize = 12;
+const FOOTER_ROWS: usize = 6;
+pub const MAX_NAMES: usize = 40;
+/// Of a longer file, only this many rows at each end are searched.
+pub const END_ROWS: usize = 150;
+const OPERATOR_ROWS: usize = 3;
+const MIN_SHARED_OPENING: usize = 5;
+const ALIKE: f64 = 0.75;
+/// In percent. Notes by hand are read with less certainty than print or a logo.
+pub const LEGIBLE: u8 = 66;
+/// The name, a person, a department, the street and the town.
+const ADDRESS_CELLS: usize = 6;
+
+static DOMAIN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i-u)(?:(?:www\.|@|://)(?:www\.)?([a-z0-9-]{3,})\.[a-z]|([a-z0-9-]{3,})\.(?:com|co|net|de|fr|nl|es|it|ch|at)\b)",
+    )
+});
+
+/// What the headings over the parties say.
+pub struct Headed<'a> {
+    pub sellers: &'a [Span],
+    pub buyer: Option<&'a Span>,
+    pub buyer_cells: &'a [Span],
+    /// Whoever is billed or shipped to.
+    pub addressees: &'a [Span],
+}
+
+pub struct Found {
+    pub span: Span,
+    pub text: String,
+    pub key: String,
+    /// It is no label, address or greeting.
+    pub is_name: bool,
+    pub is_company: bool,
+    /// It is a further row of the name before it.
+    pub continues: bool,
+    pub has_credentials: bool,
+}
+
+pub struct Page<'a> {
+    pub sheet: &'a Sheet,
+    pub figures: &'a [Figure],
+    pub headed: &'a Headed<'a>,
+    /// In the order of the page.
+    pub names: Vec<Found>,
+    pub domains: Vec<String>,
+    pub folded: Vec<(usize, String)>,
+    pub head_rows: usize,
+    pub usual_height: i32,
+    pub first_address: Option<usize>,
+}
+
+impl<'a> Page<'a> {
+    pub fn of(sheet: &'a Sheet, figures: &'a [Figure], headed: &'a Headed) -> Self {
+        let ends =
+            || sheet.rows.iter().enumerate().filter(|(at, _)| *at < END_ROWS || at + END_ROWS >= sheet.rows.len());
+        let cells = || ends().flat_map(|(_, row)| &row.cells).filter(|cell| !holds(headed.buyer_cells, &cell.span));
+        let domains = cells().flat_map(|cell| {
+            DOMAIN
+                .captures_iter(sheet.text(&cell.span))
+                .filter_map(|found| Some(fold(found.get(1).or(found.get(2))?.as_str())))
+        });
+        let mut heights: Vec<i32> = sheet.cells().map(|cell| cell.region.height()).collect();
+        heights.sort_unstable();
+        let mut page = Self {
+            sheet,
+            figures,
+            headed,
+            names: Vec::new(),
+            domains: domains.take(MAX_NAMES).collect(),
+            folded: ends().map(|(at, row)| (at, fold(&row.text))).collect(),
+            head_rows: head_rows(sheet, figures),
+            usual_height: heights.get(heights.len() / 2).map_or(1, |height| *height.max(&1)),
+            first_address: sheet.rows.iter().position(|row| is_address(sheet, &row.text, &row.phrase)),
+        };
+        let found = cells().filter_map(|cell| page.name_in(cell)).filter(|name| !holds(headed.sellers, &name.span));
+        let found = headed.sellers.iter().map(|span| page.found(span.clone(), true)).chain(found);
+        let is_buyer = |name: &Found| headed.buyer.is_some_and(|it| names::vendor_key(sheet.text(it)) == name.key);
+        page.names = found.filter(|name| !is_buyer(name)).take(MAX_NAMES).collect();
+        let words: Vec<Found> = page.domains.iter().filter_map(|domain| page.word_like(domain)).collect();
+        for word in words {
+            if page.names.iter().all(|name| !are_alike(&name.key, &word.key)) && !is_buyer(&word) {
+                page.names.push(word);
+            }
+        }
+        page.names.sort_by_key(|name| (name.span.row, name.span.range.start));
+        page.join_rows();
+        page
+    }
+
+    /// A shop sets its name over several rows, a word or two in each and all in one type.
+    fn join_rows(&mut self) {
+        let sheet = self.sheet;
+        for at in (1..self.names.len()).rev() {
+            let [upper, lower] = [&self.names[at - 1], &self.names[at]];
+            let is_piece = |name: &Found| {
+                let row = &sheet.rows[name.span.row];
+                !row.exact
+                    && row.words.len() <= 2
+                    && name.span.range.len() == row.text.len()
+                    && name.is_name
+                    && !name.is_company
+                    && !name.text.contains(|c: char| c.is_numeric() || words::is_unspaced(c))
+            };
+            let [high, low] = [upper, lower].map(|name| sheet.region(&name.span).height());
+            let [one_case, other_case] = [upper, lower].map(|name| name.text.contains(char::is_lowercase));
+            let is_one_type = high.min(low) * 4 >= high.max(low) * 3 && one_case == other_case;
+            let is_next = upper.span.row + 1 == lower.span.row && lower.span.row < self.head_rows;
+            let is_legible = [upper, lower].iter().all(|name| sheet.confidence(&name.span) >= LEGIBLE);
+            if is_next
+                && is_one_type
+                && is_legible
+                && is_piece(upper)
+                && is_piece(lower)
+                && !are_alike(&upper.key, &lower.key)
+            {
+                // A word alone is seldom the whole name. Under two words may stand the town.
+                if !upper.text.contains(' ') {
+                    let text = format!("{} {}", upper.text, lower.text);
+                    (self.names[at - 1].key, self.names[at - 1].text) = (names::vendor_key(&text), text);
+                }
+                self.names[at].continues = true;
+            }
+        }
+    }
+
+    fn found(&self, span: Span, is_name: bool) -> Found {
+        let text = self.sheet.text(&span);
+        let beside = self.sheet.rows[span.row].cells.iter().find(|cell| cell.span.range.start > span.range.end);
+        let next = beside.or_else(|| self.sheet.cell_below(self.sheet.cell_of(&span)?));
+        let goes_on =
+            span.row < self.head_rows && next.is_some_and(|it| is_end_of_name(self.sheet, self.sheet.text(&it.span)));
+        let is_company = is_name && (goes_on || has_legal_form(self.sheet, text) && !is_end_of_name(self.sheet, text));
+        let text = if self.sheet.rows[span.row].exact { text.to_owned() } else { respelt(text) };
+        let key = names::vendor_key(&text);
+        let found = Found { span, text, key, is_name, is_company, continues: false, has_credentials: false };
+        Found { has_credentials: self.sheet.is_letter && self.has_credentials(&found), ..found }
+    }
+
+    /// Any wording at the top may be the name. Further down, something must point to it.
+    fn name_in(&self, cell: &Cell) -> Option<Found> {
+        let (sheet, row) = (self.sheet, cell.span.row);
+        let is_item = self.has_figure(row)
+            && row >= 2
+            && !is_registered(&cell.phrase)
+            && !(self.in_footer(row) && cell.phrase.has(Term::LegalForm));
+        if is_item {
+            return None;
+        }
+        let name = name_of(sheet, &cell.span).map(|span| self.found(span, true)).filter(|name| {
+            let is_introduced = name.span.range.start > cell.span.range.start && cell.phrase.has(Term::Greeting);
+            let heads_address = || sheet.cell_below(cell).is_some_and(|below| self.is_address(below));
+            let is_pointed_to = name.is_company || is_introduced || self.domains.contains(&name.key);
+            row < LETTERHEAD_ROWS || is_pointed_to || self.in_footer(row) && heads_address()
+        });
+        let wording = || wording_of(sheet, &cell.span).filter(|_| row < self.head_rows / 2 && !cell.phrase.is_plain());
+        name.or_else(|| Some(self.found(wording()?, false)))
+    }
+
+    /// Where the name is only in a logo, a sentence may still have the word that the seller's domain is made of.
+    fn word_like(&self, domain: &str) -> Option<Found> {
+        let mut rows = self.folded.iter().filter(|(_, text)| self.sheet.is_letter && text.contains(domain));
+        let span = rows.find_map(|(row, _)| {
+            let TextRow { text, words, .. } = &self.sheet.rows[*row];
+            let is_it = |word: &str| {
+                word.starts_with(char::is_uppercase) && word.chars().all(char::is_alphanumeric) && fold(word) == domain
+            };
+            let (range, ..) = words.iter().find(|(range, ..)| text.get(range.clone()).is_some_and(is_it))?;
+            Some(Span { row: *row, range: range.clone() })
+        });
+        span.map(|span| self.found(span, true))
+    }
+
+    /// The first name that stands for the same seller. A till prints the shop's name over its company's.
+    pub fn pool(&self, place: usize) -> usize {
+        let (name, before) = (&self.names[place], &self.names[..place]);
+        let is_operator = name.is_company && !self.sheet.is_letter && !before.iter().any(|it| it.is_company);
+        let is_shop = |it: &Found| {
+            let is_close = it.span.row + OPERATOR_ROWS >= name.span.row && self.sheet.confidence(&it.span) >= LEGIBLE;
+            is_operator && it.is_name && (is_close || shops::opens_with_chain(&it.text))
+        };
+        let alike = before.iter().position(|it| are_alike(&it.key, &name.key));
+        let upper = place.checked_sub(1).filter(|_| name.continues);
+        upper.or(alike).or_else(|| before.iter().position(is_shop)).map_or(place, |first| self.pool(first))
+    }
+
+    pub fn block(&self, name: &Found) -> Vec<&Cell> {
+        let cells = self.sheet.cell_of(&name.span).map(|cell| block_under(self.sheet, cell));
+        cells.into_iter().flatten().take(ADDRESS_CELLS).collect()
+    }
+
+    /// Only the sender gives a registration or a way to get in touch, or has name and address on one line.
+    fn has_credentials(&self, name: &Found) -> bool {
+        let block = self.block(name);
+        let Some(cell) = self.sheet.cell_of(&name.span) else { return false };
+        let rest = self.sheet.rows[name.span.row].text.get(name.span.range.end..cell.span.range.end);
+        let in_footer = name.span.row + FOOTER_ROWS.min(name.span.row) >= self.sheet.rows.len();
+        rest.is_some_and(|rest| POSTAL.is_match(rest))
+            || in_footer && name.is_company && !cell.phrase.has(Term::Bank)
+            || block.iter().any(|cell| cell.phrase.has(Term::Contact) || is_registered(&cell.phrase))
+    }
+
+    pub fn is_address(&self, cell: &Cell) -> bool {
+        is_address(self.sheet, self.sheet.text(&cell.span), &cell.phrase)
+    }
+
+    pub fn has_figure(&self, row: usize) -> bool {
+        !figures::in_row(self.figures, row).is_empty()
+    }
+
+    /// Of its own page.
+    pub fn in_footer(&self, row: usize) -> bool {
+        let rows = &self.sheet.rows;
+        rows.get(row + FOOTER_ROWS).is_none_or(|later| later.region.page != rows[row].region.page)
+    }
+}
+
+/// On a till receipt the letterhead ends where the prices begin.
+fn head_rows(sheet: &Sheet, figures: &[Figure]) -> usize {
+    let is_price =
+        |figure: &&Figure| figure.value.scale() >= 2 && figure.row() > 2 && sheet.rows[figure.row()].cells.len() > 1;
+    figures.iter().find(is_price).map_or(LETTERHEAD_ROWS, |first| first.row().min(LETTERHEAD_ROWS))
+}
+
+fn is_registered(phrase: &Phrase) -> bool {
+    phrase.has(Term::Registration) && !phrase.has(Term::Buyer)
+}
+
+/// "Sdn Bhd" or "Supermarkets plc": the second row of a name.
+pub fn is_end_of_name(sheet: &Sheet, text: &str) -> bool {
+    let text = text.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+    let own = text.strip_prefix('(').and_then(|rest| rest.split_once(')')).map_or(text, |(_, rest)| rest);
+    let phrase = sheet.phrase(own.split('(').next().unwrap_or_default());
+    phrase.has(Term::LegalForm)
+        && phrase.has_only(&[Term::LegalForm, Term::OpeningForm, Term::Trade])
+        && phrase.unknown_letters <= 1
+}
+
+/// Two keys that may be one name: misread, or short and long.
+pub fn are_alike(one: &str, other: &str) -> bool {
+    let shared = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    let shorter = one.chars().count().min(other.chars().count());
+    shared >= MIN_SHARED_OPENING.min(shorter).max(3) || strsim::normalized_levenshtein(one, other) >= ALIKE
+}

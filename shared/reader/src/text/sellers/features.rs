@@ -1,0 +1,213 @@
+//! What speaks for and against each name. A change here needs a new training.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::candidates::{END_ROWS, Found, LEGIBLE, Page, are_alike, is_end_of_name};
+use crate::scorer::Features;
+use crate::text::naming::{POSTAL, has_legal_form, is_address};
+use crate::text::sheet::{Cell, TextRow};
+use crate::text::words::{self, Phrase, Term};
+use crate::text::{pattern, shops};
+use countersign_core::names::{self, fold};
+
+/// What a page says outright is rare. As a larger value, it needs fewer examples to earn its weight.
+const OUTRIGHT: f32 = 6.0;
+const TELLING: [Term; 11] = {
+    use Term::*;
+    [Trade, Bank, Street, Contact, Registration, Greeting, Till, Invoice, Receipt, Description, Buyer]
+};
+
+static PHONE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]{2,4}[ ).-]+[0-9]{3,4}[ .-]?[0-9]{4}"));
+
+impl Page<'_> {
+    pub fn features(&self, place: usize) -> Features {
+        let name = &self.names[place];
+        let mut own = Features::default();
+        own.flag("any name", true);
+        self.wording(name, &mut own);
+        self.position(place, &mut own);
+        self.print(name, &mut own);
+        self.neighbours(name, &mut own);
+        self.echoes(name, &mut own);
+        let mut features = own.clone();
+        let paper = if self.sheet.is_letter { "letter" } else { "roll" };
+        own.iter().for_each(|(feature, value)| features.measure(format!("{paper}: {feature}"), value));
+        if self.sheet.is_letter {
+            self.address(name, &mut features);
+        }
+        features.pool = Some(self.pool(place));
+        features
+    }
+
+    fn wording(&self, name: &Found, features: &mut Features) {
+        let text = name.text.as_str();
+        let (phrase, words) = (self.sheet.phrase(text), text.split(' ').count());
+        terms("has", &phrase, features);
+        features.flag("reads as a label or an address", !name.is_name);
+        features.flag("has a legal form", name.is_company);
+        features.flag("has a legal form, in the head", name.is_company && name.span.row < self.head_rows);
+        features.flag("is the end of a name", is_end_of_name(self.sheet, text));
+        features.flag("has only known words", phrase.is_plain());
+        features.flag("is one word", words == 1);
+        features.flag("has over five words", words > 5);
+        features.flag("has under four letters", name.key.len() < 4);
+        features.flag("has under six letters", name.key.len() < 6);
+        features.flag("is in lower case", !text.contains(char::is_uppercase) && !text.contains(words::is_unspaced));
+        features.flag("is in capitals", !text.contains(char::is_lowercase));
+        features.flag("is a sentence", is_sentence(text));
+        features.flag("has a digit", text.contains(char::is_numeric));
+        features.flag("opens with a digit", text.starts_with(char::is_numeric));
+        features.flag("has capitals within a word", text.split(' ').any(is_jumbled));
+        features.flag("has a possessive or an ampersand", text.contains(['\'', '’', '&']));
+        features.flag("has a comma", text.contains(',') && !name.is_company);
+        features.flag("has odd marks", text.contains(|c: char| !c.is_alphanumeric() && !" .,'’&-()".contains(c)));
+        features.flag("is a chain's name", shops::is_chain(&name.key));
+        features.flag("opens with a chain's name", shops::opens_with_chain(text));
+    }
+
+    fn position(&self, place: usize, features: &mut Features) {
+        let (name, before) = (&self.names[place], &self.names[..place]);
+        let row = name.span.row;
+        let legible = before.iter().filter(|it| it.is_name && self.sheet.confidence(&it.span) >= LEGIBLE).count();
+        features.flag("is a further row of a name", name.continues);
+        features.flag("is in the first row", row == 0);
+        features.flag("is the first legible name", legible == 0);
+        features.flag("is the second legible name", legible == 1);
+        features.measure("legible names before it", (legible as f32).ln_1p());
+        features.flag("is the only name", self.names.iter().filter(|it| it.is_name).all(|it| it.key == name.key));
+        let last_before_address = self.names.iter().rfind(|it| it.is_name && Some(it.span.row) < self.first_address);
+        let above_address = self.names.iter().filter(|it| it.is_name && Some(it.span.row) < self.first_address).count();
+        let is_last = last_before_address.is_some_and(|last| last.span == name.span);
+        features.flag("is the only name above the first address", is_last && above_address == 1);
+        features.flag("is in the head", row < self.head_rows);
+        features.flag("is in the footer", row >= self.head_rows && self.in_footer(row));
+        features.flag("is above the first address", self.first_address.is_some_and(|address| row <= address));
+        features.flag("is under the first address", self.first_address.is_some_and(|address| row > address));
+        features.flag("is under a date", self.sheet.rows[..row].iter().take(END_ROWS).any(|it| !it.dates.is_empty()));
+        features.flag("is under an amount", self.figures.first().is_some_and(|first| first.row() < row));
+        features.flag("is the first company", name.is_company && !before.iter().any(|it| it.is_company));
+        let is_other_company = |it: &Found| it.is_company && !are_alike(&it.key, &name.key);
+        features.flag("another name is a company's", self.names.iter().any(is_other_company));
+        features.flag(
+            "another name is a chain's",
+            self.names.iter().any(|it| !are_alike(&it.key, &name.key) && it.key.len() > 3 && shops::is_chain(&it.key)),
+        );
+        features.measure("is headed as the seller", OUTRIGHT * f32::from(self.headed.sellers.contains(&name.span)));
+    }
+
+    fn print(&self, name: &Found, features: &mut Features) {
+        let sheet = self.sheet;
+        let (region, confidence) = (sheet.region(&name.span), sheet.confidence(&name.span));
+        let tallest = self.names.iter().map(|it| sheet.region(&it.span).height()).max().unwrap_or_default();
+        features.measure("height", (region.height().max(1) as f32 / self.usual_height as f32).ln().clamp(-1.0, 1.0));
+        features.flag("is the tallest", region.height() * 10 >= tallest * 9);
+        features.flag("is illegible", confidence < LEGIBLE);
+        features.measure("doubt of the recogniser", 1.0 - f32::from(confidence) / 100.0);
+        features.flag("is exact text", sheet.rows[name.span.row].exact);
+        let rows = sheet.rows.iter().take(END_ROWS).map(|row| row.region);
+        let all = rows.reduce(|all, row| all.union(row)).unwrap_or_default();
+        let off_centre = (region.left + region.right - all.left - all.right) as f32 / all.width().max(1) as f32;
+        features.measure("distance from the centre", off_centre.abs());
+        features.flag("is on the right", off_centre > 0.3);
+    }
+
+    fn neighbours(&self, name: &Found, features: &mut Features) {
+        let sheet = self.sheet;
+        let Some(cell) = sheet.cell_of(&name.span) else { return };
+        let row = &sheet.rows[name.span.row];
+        let opening = &row.text[cell.span.range.start.min(name.span.range.start)..name.span.range.start];
+        let rest = row.text.get(name.span.range.end..cell.span.range.end).unwrap_or_default();
+        features.flag("is introduced", opening.contains(char::is_alphabetic));
+        features.flag("a number follows", rest.contains(char::is_numeric));
+        features.flag("a postcode follows", POSTAL.is_match(rest));
+        features.flag("shares its row", row.cells.len() > 1);
+        features.flag("shares its row with an amount", self.has_figure(name.span.row));
+        if let Some(above) = sheet.cell_above(name.span.row, cell.region, 2) {
+            terms("the cell above has", &above.phrase, features);
+            features.flag("is under an address", self.is_address(above));
+            features.flag("is under a company", above.phrase.has(Term::LegalForm));
+            features.flag("is under a caption", sheet.text(&above.span).ends_with(':'));
+        }
+        let below: Vec<&Cell> =
+            std::iter::successors(sheet.cell_below(cell), |cell| sheet.cell_below(cell)).take(4).collect();
+        if let Some(next) = below.first() {
+            terms("the cell below has", &next.phrase, features);
+            features.flag("is over an address", self.is_address(next));
+            features.flag("is over a company", has_legal_form(sheet, sheet.text(&next.span)));
+            features.flag("is over a bracket", sheet.text(&next.span).starts_with('('));
+            features.flag("is over a number", sheet.text(&next.span).starts_with(char::is_numeric));
+            features.flag("is over an amount", self.has_figure(next.span.row));
+            features.flag("is far over the next cell", next.region.top - cell.region.bottom > self.usual_height * 2);
+        }
+        features.flag("an address is near below", below.iter().any(|cell| self.is_address(cell)));
+        features.flag("a telephone is near below", below.iter().any(|cell| PHONE.is_match(sheet.text(&cell.span))));
+    }
+
+    /// Where else the page has the name.
+    fn echoes(&self, name: &Found, features: &mut Features) {
+        let key = &name.key;
+        let is_like = |domain: &String| key.len() > 2 && (key.contains(domain) || domain.contains(key));
+        let on_web = self.domains.iter().any(|domain| is_like(domain) || are_alike(domain, key));
+        features.flag("is a domain", self.domains.contains(key));
+        features.flag("is like a domain", on_web);
+        features.flag("is like no domain", !on_web && !self.domains.is_empty());
+        let first_word = self.sheet.text(&name.span).split(' ').map(fold).find(|word| word.len() > 3);
+        for (what, text) in [("it", Some(key)), ("its first word", first_word.as_ref())] {
+            let others = self.folded.iter().filter(|(at, _)| *at != name.span.row);
+            let rows = others.filter(|(_, row)| text.is_some_and(|text| text.len() > 3 && row.contains(text)));
+            let rows: Vec<(usize, &TextRow)> = rows.map(|(at, _)| (*at, &self.sheet.rows[*at])).collect();
+            let mut flag = |place: &str, holds: &dyn Fn(usize, &TextRow) -> bool| {
+                features.flag(format!("{what} recurs {place}"), rows.iter().any(|(at, row)| holds(*at, row)));
+            };
+            flag("anywhere", &|_, _| true);
+            flag("in the footer", &|at, _| at >= self.head_rows && self.in_footer(at));
+            flag("in a way to get in touch", &|_, row| row.phrase.has(Term::Contact) || row.text.contains('@'));
+            flag("in a greeting", &|_, row| row.phrase.has(Term::Greeting));
+            flag("with a legal form", &|_, row| row.phrase.has(Term::LegalForm));
+            flag("with an amount", &|at, _| self.has_figure(at));
+            flag("in an address", &|_, row| {
+                is_address(self.sheet, &row.text, &row.phrase) && !row.phrase.has(Term::LegalForm)
+            });
+        }
+    }
+
+    /// A letter may have no heading over its addressee, who then shows by a bare address.
+    fn address(&self, name: &Found, features: &mut Features) {
+        let block = self.block(name);
+        let is_postal = block.iter().skip(1).any(|cell| POSTAL.is_match(self.sheet.text(&cell.span)));
+        let (is_bare, has_buyer) = (is_postal && !name.has_credentials, self.headed.buyer.is_some());
+        let is_own = |it: &&Found| are_alike(&it.key, &name.key);
+        let is_credited = self.names.iter().filter(is_own).any(|it| it.has_credentials)
+            || self.domains.iter().any(|domain| are_alike(domain, &name.key));
+        let is_sender = |it: &Found| it.is_company || it.span.row < name.span.row || it.key == self.names[0].key;
+        let has_rival = self.names.iter().any(|it| it.has_credentials && is_sender(it));
+        let is_served = self.headed.addressees.iter().any(|it| names::vendor_key(self.sheet.text(it)) == name.key);
+        let is_addressee = !is_credited && (is_served || is_bare && !has_buyer && has_rival);
+        features.flag("its block has a contact", block.iter().any(|cell| cell.phrase.has(Term::Contact)));
+        features.flag("has credentials", name.has_credentials);
+        features.flag("is a company with credentials", name.is_company && name.has_credentials);
+        features.flag("its block is a bare address", is_bare);
+        features.flag("its block is a bare address, and no buyer is headed", is_bare && !has_buyer);
+        features.measure("is addressed by another", OUTRIGHT * f32::from(is_addressee));
+        features.flag("a buyer is headed", has_buyer);
+        features.flag("is under the buyer", self.headed.buyer.is_some_and(|buyer| buyer.row < name.span.row));
+    }
+}
+
+fn terms(place: &str, phrase: &Phrase, features: &mut Features) {
+    TELLING.iter().filter(|term| phrase.has(**term)).for_each(|term| features.flag(format!("{place} {term:?}"), true));
+}
+
+/// A slogan has words in lower case, or a full stop.
+fn is_sentence(text: &str) -> bool {
+    let words: Vec<&str> = text.split(' ').collect();
+    let is_lower = |word: &&str| word.chars().count() > 3 && word.starts_with(char::is_lowercase);
+    words.len() > 2
+        && (words.iter().any(is_lower) || text.ends_with('.') && words.last().is_some_and(|last| last.len() > 4))
+}
+
+fn is_jumbled(word: &str) -> bool {
+    word.chars().zip(word.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_uppercase())
+}

@@ -1,0 +1,40 @@
+//! Which of a page's names is the seller's. `weights/seller.txt` weighs what speaks for each.
+
+mod candidates;
+mod features;
+
+use self::candidates::Page;
+pub use self::candidates::{Headed, LETTERHEAD_ROWS, MAX_NAMES};
+use super::figures::Figure;
+use super::sheet::{Sheet, Span};
+use crate::scorer::{Features, Model};
+use countersign_core::proposal::Printed;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub span: Span,
+    /// Without the digits that the recogniser took letters for.
+    pub text: String,
+    pub features: Features,
+    /// That it, or another print of the same name, is the seller's.
+    pub probability: f32,
+}
+
+impl Name {
+    pub fn printed(&self, sheet: &Sheet) -> Printed {
+        Printed::at(self.text.clone(), sheet.region(&self.span))
+    }
+}
+
+/// The likeliest first.
+pub fn weighed(sheet: &Sheet, figures: &[Figure], headed: &Headed, model: &Model) -> Vec<Name> {
+    let page = Page::of(sheet, figures, headed);
+    let features: Vec<Features> = (0..page.names.len()).map(|place| page.features(place)).collect();
+    let name = |(at, probability): (usize, f32)| Name {
+        span: page.names[at].span.clone(),
+        text: page.names[at].text.clone(),
+        features: features[at].clone(),
+        probability,
+    };
+    model.ranked(&features).into_iter().map(name).collect()
+}
