@@ -1,6 +1,6 @@
 //! Which digits an outline can be. Whatever the typeface, a digit has its holes, and its bays that open left or right.
 
-use hayro::kurbo::{self, BezPath, PathEl, Point, Shape as _};
+use super::silhouette::Silhouette;
 
 const COLUMNS: usize = 32;
 const ROWS: usize = 48;
@@ -29,8 +29,8 @@ struct Gap {
 /// Columns from the left, each from the foot up.
 struct Grid([[bool; ROWS]; COLUMNS]);
 
-pub fn candidates(outline: &BezPath) -> &'static str {
-    if outline.iter().filter(|element| matches!(element, PathEl::MoveTo(_))).count() > MAX_CONTOURS {
+pub fn candidates(outline: &Silhouette) -> &'static str {
+    if outline.contours > MAX_CONTOURS {
         return ANY;
     }
     let grid = Grid::of(outline);
@@ -55,14 +55,9 @@ pub fn candidates(outline: &BezPath) -> &'static str {
 }
 
 impl Grid {
-    fn of(outline: &BezPath) -> Self {
-        let (bounds, mut lines) = (outline.bounding_box(), BezPath::new());
-        kurbo::flatten(outline, bounds.height() / 200.0, |element| lines.push(element));
-        let share = |step: usize, steps: usize| (step as f64 + 0.5) / steps as f64;
-        Self(std::array::from_fn(|column| {
-            let x = bounds.x0 + share(column, COLUMNS) * bounds.width();
-            std::array::from_fn(|row| lines.contains(Point::new(x, bounds.y0 + share(row, ROWS) * bounds.height())))
-        }))
+    fn of(outline: &Silhouette) -> Self {
+        let cells = outline.grid(outline.bounds, COLUMNS, ROWS);
+        Self(std::array::from_fn(|column| std::array::from_fn(|row| cells[column * ROWS + row].1)))
     }
 
     /// The most strokes that one vertical line crosses.

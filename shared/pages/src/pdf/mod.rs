@@ -6,6 +6,7 @@ mod digit;
 mod ink;
 mod marks;
 mod shape;
+mod silhouette;
 mod unpacking;
 mod words;
 

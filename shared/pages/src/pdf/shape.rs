@@ -7,9 +7,10 @@ use hayro::hayro_interpret::{
 use hayro::kurbo::{Affine, BezPath, Point, Rect, Shape as _};
 
 use super::digit;
+use super::silhouette::Silhouette;
 
 pub const EM: f64 = 1000.0;
-const PROBES_PER_SIDE: u32 = 9;
+const PROBES_PER_SIDE: usize = 9;
 /// How far outside the outline's box the paper is probed.
 const MARGIN: f64 = 0.08 * EM;
 
@@ -34,27 +35,23 @@ impl Shape {
                 tracer.0
             }
         };
-        let bounds = outline.bounding_box();
-        if bounds.is_zero_area() {
+        if outline.bounding_box().is_zero_area() {
             return Self::default();
         }
+        let outline = Silhouette::of(&outline);
+        let probes = |area: Rect, on_ink: bool| {
+            let grid = outline.grid(area, PROBES_PER_SIDE, PROBES_PER_SIDE).into_iter();
+            grid.filter_map(|(point, is_ink)| (is_ink == on_ink).then_some(point)).collect()
+        };
         // A Type 3 glyph may be a picture or a stroked line, whose outline says nothing.
         let digit = digit.filter(|_| matches!(glyph, Glyph::Outline(_)));
         Self {
             is_misnamed: digit.is_some_and(|digit| !digit::candidates(&outline).contains(digit)),
-            bounds: Some(bounds),
-            on_ink: grid(bounds).filter(|point| outline.contains(*point)).collect(),
-            off_ink: grid(bounds.inflate(MARGIN, MARGIN)).filter(|point| !outline.contains(*point)).collect(),
+            bounds: Some(outline.bounds),
+            on_ink: probes(outline.bounds, true),
+            off_ink: probes(outline.bounds.inflate(MARGIN, MARGIN), false),
         }
     }
-}
-
-fn grid(area: Rect) -> impl Iterator<Item = Point> {
-    let share = |step: u32| (f64::from(step) + 0.5) / f64::from(PROBES_PER_SIDE);
-    (0..PROBES_PER_SIDE.pow(2)).map(move |index| {
-        let (across, down) = (share(index % PROBES_PER_SIDE), share(index / PROBES_PER_SIDE));
-        Point::new(area.x0 + across * area.width(), area.y0 + down * area.height())
-    })
 }
 
 /// Collects what the drawing program of a Type 3 glyph covers.
