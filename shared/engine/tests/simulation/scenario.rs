@@ -190,9 +190,12 @@ impl Scenario {
         };
         match done {
             Ok(Some(record)) => Ended::Acknowledged(Box::new(record)),
-            Err(EngineError::Busy | EngineError::NotFound(_) | EngineError::Store(StoreError::Unavailable { .. })) => {
-                Ended::ComesBack
-            }
+            // A commit can stay in flight for longer than another worker goes on trying.
+            Err(
+                EngineError::Busy
+                | EngineError::NotFound(_)
+                | EngineError::Store(StoreError::Unavailable { .. } | StoreError::Changed),
+            ) => Ended::ComesBack,
             Ok(None) => Ended::Refused,
             Err(
                 EngineError::AlreadySettled { .. }
