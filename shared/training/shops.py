@@ -12,8 +12,8 @@ from pathlib import Path
 
 HEADING = """\
 # Every brand of a shop or an amenity in name-suggestion-index {version}, folded and sorted, with the category of
-# what it sells and its countries. A dash stands for several categories, and for more countries than a few.
-# The line that opens with a star has the words that many brands share.
+# what it sells, or "bank", and its countries. A dash stands for several categories, and for more countries
+# than a few. The line that opens with a star has the words that many brands share.
 # Written by shared/training/shops.py. Its licence follows."""
 # The categories are those of a new policy. A supermarket or a department store may sell anything, and has none.
 KINDS = {
@@ -25,6 +25,8 @@ KINDS = {
     "repairs": "car_repair tyres",
     "travel": "car_rental car_sharing parking travel_agency",
     "equipment": "electronics computer",
+    # No category: an invoice names its seller's bank.
+    "bank": "bank",
 }
 # These stand at other brands' sites, and say nothing of their own.
 FITTINGS = {"atm", "totem", "vending_machine", "charge_point", "payment_terminal", "recycling", "playground"}

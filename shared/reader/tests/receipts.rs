@@ -31,6 +31,20 @@ fn every_field_has_the_box_that_it_was_read_from() {
 }
 
 #[test]
+fn a_smudge_rivals_no_clear_date_and_a_meal_is_dated_by_its_start() {
+    let outcome = |dates: &str| {
+        crate::outcome(&scanned(&format!("Sandpiper Hardware\nDayton, OH 45402\n{dates}\nTotal  9.00\nVisa  9.00")))
+    };
+    assert_eq!(outcome("03/16/2026 12:41\n03/18/2026? 12:41"), "2026-03-16 9.00 USD");
+    assert_eq!(outcome("03/16/2026 12:41\n03/18/2026 12:41"), "low_confidence");
+    assert_eq!(
+        outcome("Start time: 03/16/2026 12:41\nSoup  7.50\nSubtotal  7.50\nService charge 20%  1.50"),
+        "2026-03-16 9.00 USD"
+    );
+    assert_eq!(outcome("Start time: 03/16/2026 12:41"), "missing_field");
+}
+
+#[test]
 fn a_faint_date_names_what_else_it_may_be() {
     let page =
         scanned("Sandpiper Hardware\nDayton, OH 45402\n03/16/2026?03/18/2026?08/16/2026\nTotal  9.00\nVisa  9.00");

@@ -86,6 +86,24 @@ fn a_slogan_under_an_illegible_logo_is_not_booked() {
 }
 
 #[test]
+fn nothing_else_is_booked_in_place_of_an_illegible_logo() {
+    let wide = " ".repeat(50);
+    let heads = [
+        "Unit 1, 42 Quarry Way\nDayton, OH 45402".to_owned(),
+        "PO BOX 7186\nQUARRYTON OH 45402".to_owned(),
+        "Calle Cantera, 87\n24665 Villanueva".to_owned(),
+        "52 Quarry Street\nDayton, OH 45402\nReceipt\nGround coffee\n3 x 8.89    26.67".to_owned(),
+        "Powered by Tern Software Inc".to_owned(),
+        format!("Morgenrot Trading Ltd{wide}Invoice 88\nAttn: Purchasing\n8 Market Street\nDayton, OH 45402"),
+        format!("\n\n\n\n\n\n\nMorgenrot Trading Ltd{wide}Invoice 88\n8 Market Street\nDayton, OH 45402"),
+    ];
+    for head in heads {
+        let name = extracted(&scanned(&format!("{head}{BILL}"))).seller.name;
+        assert!(name.best().is_none() || !name.doubts.is_empty(), "{head}");
+    }
+}
+
+#[test]
 fn a_chain_gives_its_category_and_its_only_country() {
     let at = |head: &str| extracted(&scanned(&format!("{head}{BILL}")));
     let local = at("Whataburger #512");

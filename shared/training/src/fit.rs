@@ -14,6 +14,8 @@ const STEP_SIZE: f32 = 0.25;
 const SHRINKAGE: f32 = 4.0;
 /// Generated documents are many and alike, so all of them count as this many real ones at most.
 const GENERATED_WORTH: f32 = 400.0;
+/// Real pages of exact text are few beside the receipts.
+const EXACT_WORTH: f32 = 2.0;
 /// Whatever the precision allows, a choice that is more likely wrong than right goes to review.
 const LEAST_THRESHOLD: f32 = 0.5;
 /// Exact text has too few doubtful choices to set its own, and under this fresh invoices got wrong names.
@@ -25,6 +27,8 @@ struct Example {
     pools: Vec<Option<usize>>,
     fold: Option<u8>,
     exact: bool,
+    /// No threshold applies where XML states the field, or where only a picture has it.
+    is_read_elsewhere: bool,
 }
 
 impl Example {
@@ -78,6 +82,8 @@ impl<'a> Course<'a> {
                 pools,
                 fold: sample.fold(),
                 exact: survey.exact,
+                is_read_elsewhere: sample.is_e_invoice()
+                    || sample.has_artwork() && marked.iter().all(|(_, right)| !right),
             });
         }
         Self { lesson, numbers, examples, fitted: BTreeMap::new() }
@@ -89,7 +95,9 @@ impl<'a> Course<'a> {
         let (mut recognised, mut exact) = (Vec::new(), Vec::new());
         for fold in folds.filter(|fold| Some(*fold) != held_out).collect::<BTreeSet<u8>>() {
             let weights = self.weights(held_out.into_iter().chain([fold]).collect());
-            for example in self.examples.iter().filter(|example| example.fold == Some(fold)) {
+            for example in
+                self.examples.iter().filter(|example| example.fold == Some(fold) && !example.is_read_elsewhere)
+            {
                 if example.exact { &mut exact } else { &mut recognised }.extend(example.choice(&weights));
             }
         }
@@ -119,7 +127,11 @@ fn descend(examples: &[&Example], features: usize) -> Vec<f32> {
     for step in 1..=STEPS {
         let mut gradient: Vec<f32> = weights.iter().map(|weight| weight * SHRINKAGE).collect();
         for example in examples {
-            example.add_gradient(&weights, example.fold.map_or(generated_worth, |_| 1.0), &mut gradient);
+            example.add_gradient(
+                &weights,
+                example.fold.map_or(generated_worth, |_| if example.exact { EXACT_WORTH } else { 1.0 }),
+                &mut gradient,
+            );
         }
         let size = STEP_SIZE * (STEPS + 1 - step) as f32 / STEPS as f32;
         for ((weight, (mean, square)), slope) in weights.iter_mut().zip(&mut moments).zip(gradient) {
@@ -159,7 +171,13 @@ mod tests {
 
     #[test]
     fn it_learns_the_right_candidate_and_when_there_is_none() {
-        let page = |candidates| Example { candidates, pools: vec![None; 2], fold: Some(0), exact: false };
+        let page = |candidates| Example {
+            candidates,
+            pools: vec![None; 2],
+            fold: Some(0),
+            exact: false,
+            is_read_elsewhere: false,
+        };
         let named = page(vec![(vec![(0, 1.0)], false), (vec![(0, 1.0), (1, 1.0)], true)]);
         let unnamed = page(vec![(vec![(0, 1.0)], false)]);
         let weights = descend(&[&named, &unnamed].repeat(1000), 2);

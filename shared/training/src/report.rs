@@ -89,6 +89,9 @@ fn details(verdict: &Verdict) -> Vec<String> {
 pub fn rows(sample: &Sample) {
     let survey = Reader::builtin().survey(&sample.evidence.witness);
     println!("{}: {:?} from {:?}", sample.name, survey.kind, survey.locale.countries);
+    for name in &survey.parties.names {
+        println!("  {:4.0}‰ {}", name.probability * 1000.0, name.text);
+    }
     for (at, row) in survey.sheet.rows.iter().enumerate() {
         let roles = survey.figures_in(at).iter().map(|it| format!("  <{:?} {}>", it.role, it.value));
         let dates = survey.dates.iter().filter(|it| it.span.row == at).map(|it| format!("  <{:?}>", it.caption));

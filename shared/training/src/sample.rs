@@ -2,7 +2,7 @@
 
 use countersign_core::names::vendor_key;
 use countersign_core::page::Witness;
-use countersign_core::proposal::Reading;
+use countersign_core::proposal::{Origin, Reading};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
@@ -35,6 +35,14 @@ impl Sample {
         let vendor = |name: &str| vendor_key(name).trim_start_matches("the").chars().take(VENDOR_CHARS).collect();
         let key: String = self.label.vendor.as_deref().map_or_else(|| self.name.clone(), vendor);
         self.counted.map(|_| Sha256::digest(key)[0] % FOLDS)
+    }
+
+    pub fn is_e_invoice(&self) -> bool {
+        self.evidence.readings.iter().filter_map(Reading::proposal).any(|proposal| proposal.origin == Origin::EInvoice)
+    }
+
+    pub fn has_artwork(&self) -> bool {
+        self.evidence.witness.pages.first().is_some_and(|page| page.artwork.is_some())
     }
 
     /// Whether a booking under another name is wrong.

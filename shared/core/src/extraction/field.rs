@@ -55,6 +55,8 @@ pub enum Support {
     Product,
     /// A suggested tip and the sum that it would make differ by it.
     SuggestedTip,
+    /// Whatever their labels, the amounts right above it add up to it, or those in the table of taxes do.
+    Addition,
 }
 
 impl<T> Default for Field<T> {

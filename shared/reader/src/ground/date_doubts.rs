@@ -8,7 +8,7 @@ use crate::text::dating::Dated;
 use crate::text::figures::{Figure, Role};
 use crate::text::locale::Locale;
 use crate::text::survey::Survey;
-use crate::text::words::Term;
+use crate::text::words::{self, Term};
 use countersign_core::proposal::Kind;
 use countersign_core::reason::{ReadingFault, Reason};
 
@@ -18,6 +18,8 @@ const MIN_LONE_CONFIDENCE: u8 = 99;
 const MIN_CONFIDENCE_WITH_WEEKDAY: u8 = 90;
 /// For the clearest print of a date that is printed more than once.
 const MIN_REPEATED_CONFIDENCE: u8 = 80;
+/// A print with no more says nothing against a clear one.
+const ILLEGIBLE: u8 = 50;
 /// A bill that is closed after midnight was opened this late at the earliest, and is closed by the other hour.
 const NIGHT_HOURS: (i8, i8) = (18, 6);
 
@@ -31,7 +33,11 @@ pub fn check(survey: &Survey, locale: &Locale, shown: &Dated, days: &[Date], mis
     let rivals: Vec<&Dated> = others.into_iter().filter(|other| claim.is_rivalled_by(other)).collect();
     // A digit that is misread once is outvoted. Another day altogether is not.
     let votes = prints.iter().filter(|print| print.caption >= Caption::Bare).count();
-    let is_outvoted = |other: &&Dated| votes > 1 && rivals.len() == 1 && claim.could_be_misread_as(other);
+    let is_clearer = |other: &Dated| {
+        sheet.confidence(&shown.span) >= MIN_LONE_CONFIDENCE && sheet.confidence(&other.span) <= ILLEGIBLE
+    };
+    let is_outvoted =
+        |other: &&Dated| (votes > 1 || is_clearer(other)) && rivals.len() == 1 && claim.could_be_misread_as(other);
     if let Some(other) = rivals.iter().copied().find(|other| !is_outvoted(other)) {
         let rival = ReadingFault::RivalDate { read: text.to_owned(), shown: sheet.text(&other.span).to_owned() };
         return Some(Reason::from(rival).at(Some(sheet.region(&other.span))));
@@ -41,12 +47,14 @@ pub fn check(survey: &Survey, locale: &Locale, shown: &Dated, days: &[Date], mis
     // A weekday that chose between two readings has been used up.
     let has_one_reading =
         shown.date.days(&[Order::DayFirst, Order::MonthFirst]).len() == 1 || locale.country().is_some();
+    let are_ruled_out = !misread.is_empty() && misread.iter().all(|day| Some(day.weekday()) != shown.weekday);
     let least = match prints.len() {
         1 if shown.caption == Caption::InSentence || claim.is_in_footer() || claim.is_of_event() => None,
         _ if claim.is_after_due_date() => None,
         _ if sheet.rows[shown.span.row].exact => Some(0),
         _ if is_on_weekday == Some(false) => None,
         1 if claim.is_in_a_code() => Some(MIN_REPEATED_CONFIDENCE),
+        1 if is_on_weekday.is_some() && has_one_reading && are_ruled_out => Some(MIN_REPEATED_CONFIDENCE),
         1 if is_on_weekday.is_some() && has_one_reading => Some(MIN_CONFIDENCE_WITH_WEEKDAY),
         1 if looks_misread(survey, locale, shown) => None,
         1 => Some(MIN_LONE_CONFIDENCE),
@@ -142,7 +150,8 @@ impl Claim<'_> {
         let sheet = &self.survey.sheet;
         let marks = sheet.cells().filter(|cell| cell.phrase.has(Term::Admission));
         // A restaurant numbers several seats.
-        let mut words: Vec<&str> = marks.filter_map(|cell| sheet.text(&cell.span).split([' ', ':']).next()).collect();
+        let mut words: Vec<String> =
+            marks.filter_map(|cell| words::split(sheet.text(&cell.span)).into_iter().next()).collect();
         words.dedup();
         let has_change = self.survey.figures.iter().any(|figure| figure.role == Role::Change);
         words.len() > 1 && self.shown.caption < Caption::Issued && self.survey.dates.len() == 1 && !has_change

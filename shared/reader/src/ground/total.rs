@@ -22,6 +22,8 @@ const MIN_CONFIDENCE: u8 = 90;
 /// How far above the total a pump prints the quantity and the price.
 const PUMP_ROWS: usize = 5;
 const MAX_FACTORS: usize = 6;
+/// A subtotal with its taxes and charges.
+const MAX_ADDENDS: usize = 4;
 
 /// The amount on the page that stands best as the proposed total.
 pub fn locate<'a>(survey: &'a Survey, size: Decimal) -> Option<(&'a Figure, Standing<'a>)> {
@@ -161,6 +163,7 @@ fn support(survey: &Survey, total: &Figure) -> Vec<Support> {
         (Support::CashRounding, is_cash_rounding(survey, total)),
         (Support::Product, is_product(survey, total)),
         (Support::SuggestedTip, is_in_suggestion(survey, total)),
+        (Support::Addition, is_addition(survey, total)),
     ];
     found.into_iter().filter_map(|(support, holds)| holds.then_some(support)).collect()
 }
@@ -195,8 +198,17 @@ fn may_open_with_dollar(survey: &Survey, total: &Figure) -> bool {
     let Some(rest) = rest.and_then(|rest| survey.notation.money(rest)).filter(|_| !rows[total.row()].exact) else {
         return false;
     };
-    let signed: Vec<Decimal> =
-        survey.figures.iter().filter(has_dollar).map(Figure::size).filter(|size| !size.is_zero()).collect();
+    // A price within a row may have a sign where the column of amounts has none.
+    let ends_row =
+        |figure: &&Figure| survey.figures_in(figure.row()).last().is_some_and(|last| last.span == figure.span);
+    let signed: Vec<Decimal> = survey
+        .figures
+        .iter()
+        .filter(ends_row)
+        .filter(has_dollar)
+        .map(Figure::size)
+        .filter(|size| !size.is_zero())
+        .collect();
     signed.len() > 1 && signed.iter().all(|size| *size <= rest)
 }
 
@@ -214,6 +226,17 @@ fn is_in_suggestion(survey: &Survey, total: &Figure) -> bool {
         let has_rate = survey.sheet.rows[row[0].row()].has_percent();
         matches!(row, [tip, sum] if has_rate && !tip.value.is_zero() && total.size() + tip.size() == sum.size())
     })
+}
+
+fn is_addition(survey: &Survey, total: &Figure) -> bool {
+    let rows = figures::above(&survey.figures, total.row()).chunk_by(|one, other| one.row() == other.row());
+    let ends = rows.rev().filter_map(<[Figure]>::last).filter(|f| !f.value.is_zero());
+    let sums = ends.take(MAX_ADDENDS).scan(Decimal::ZERO, |sum, figure| {
+        *sum += figure.value;
+        Some(*sum)
+    });
+    let in_table: Decimal = survey.figures.iter().filter(|f| f.role == Role::TaxTable).map(Figure::size).sum();
+    sums.skip(1).chain([in_table]).any(|sum| sum == total.size())
 }
 
 /// A pump prints only the litres, their price and the total.

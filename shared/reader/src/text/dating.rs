@@ -57,6 +57,7 @@ pub fn find(sheet: &Sheet, kind: Kind) -> Vec<Dated> {
     set_cited_dates_aside(sheet, kind, &mut dates);
     if kind == Kind::Receipt && own(&dates).is_empty() {
         take_day_of_ride(sheet, &mut dates);
+        take_start_of_meal(sheet, &mut dates);
     }
     dates
 }
@@ -109,6 +110,19 @@ fn take_day_of_ride(sheet: &Sheet, dates: &mut [Dated]) {
         && is_timed(end)
     {
         (start.caption, end.caption) = (Caption::Dated, Caption::Dated);
+    }
+}
+
+/// A bill with a service charge may print only when its table was taken.
+fn take_start_of_meal(sheet: &Sheet, dates: &mut [Dated]) {
+    let is_meal = sheet.rows.iter().any(|row| row.phrase.has(Term::Charge) && row.has_percent());
+    if let [only] = dates
+        && is_meal
+        && only.caption == Caption::Other
+        && !sheet.rows[only.span.row].times.is_empty()
+        && sheet.caption(&only.span).has(Term::Time)
+    {
+        only.caption = Caption::Dated;
     }
 }
 

@@ -6,11 +6,14 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::sheet::{Sheet, Span};
+use super::shops::Chain;
 use super::words::{Phrase, Term};
 use super::{pattern, table};
 use countersign_core::names::fold;
 
 const MAX_NAME_CHARS: usize = 70;
+/// "Total" is a chain too.
+const MAX_LABEL_LIKE_BYTES: usize = 5;
 /// Those that no Latin letter looks like.
 const GREEK_CAPITALS: &str = "ΓΔΘΛΞΠΣΨΩ";
 
@@ -22,7 +25,7 @@ pub static POSTAL: LazyLock<Regex> = LazyLock::new(|| {
 /// Languages that join the word for a street to its name.
 static STREET_AND_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(?:str\.?|straße|strasse|gasse|weg|platz|allee|straat|laan|plein|gatan|vägen|gata|gade|vej|veien|katu) ?[0-9]|[区區市町路街][^ ]{0,12}[0-9]|^[0-9]{2,5} .{3,} (?:way|court|ct|place|pl|plaza|square|sq|pike|circle)\.?$|^C/ ?\p{L}",
+        r"(?i)(?:str\.?|straße|strasse|gasse|weg|platz|allee|straat|laan|plein|gatan|vägen|gata|gade|vej|veien|katu) ?[0-9]|[区區市町路街][^ ]{0,12}[0-9]|^[0-9]{2,5} .{3,} (?:way|court|ct|place|pl|plaza|square|sq|pike|circle)\.?$|^C/ ?\p{L}|^(?:unit|apt|flat) [0-9]",
     )
 });
 static TOWN_AND_STATE: LazyLock<Regex> =
@@ -31,7 +34,7 @@ static STATE_AND_POSTCODE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^[A-Za-z ]+ (?:AB [A-Z][0-9][A-Z] ?[0-9][A-Z][0-9]|CO 8[0-9]{4}|SA 5[0-9]{3})$"));
 /// What follows a name on its row: an address, a registration number, a branch.
 static AFTER_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    let number = r" ?[(（\[][^)]*[0-9]{3}|, ?[^,]*[0-9]| ?#[0-9]| (?i:no:|check|chk) ?#?[0-9]| [A-Z]{0,2}[0-9]{5}| [0-9]{3,4}$| [A-Z]{1,2}[0-9]{1,2} [0-9][A-Z]{2}$";
+    let number = r" ?[(（][^)]*[0-9]{3}| ?\[[^(\]]*[0-9]{3}|, ?[^,]*[0-9]| ?#[0-9]| (?i:no:|check|chk) ?#?[0-9]| [A-Z]{0,2}[0-9]{5}| [0-9]{3,4}$| [A-Z]{1,2}[0-9]{1,2} [0-9][A-Z]{2}$";
     pattern(&format!(
         r"{number}| ?[·•|●] | (?:[-–]|//) |\*[A-Z]|(?i: au capital| abn |[,.] registered| is (?:a|registered) )"
     ))
@@ -133,6 +136,9 @@ pub fn is_address(sheet: &Sheet, text: &str, phrase: &Phrase) -> bool {
 pub fn wording_of(sheet: &Sheet, span: &Span) -> Option<Span> {
     let cell = sheet.text(span);
     let start = BEFORE_NAME.find(cell).map_or(0, |before| before.end());
+    // A speck passes for a colon.
+    let is_speck = |colon: &usize| !sheet.rows[span.row].exact && sheet.phrase(&cell[..*colon]).says_nothing();
+    let start = cell.find(": ").filter(is_speck).filter(|_| span.row < 3).map_or(start, |colon| start.max(colon + 2));
     let end = AFTER_NAME.find_at(cell, start).map_or(cell.len(), |after| after.start());
     let mut commas = cell[start..end].match_indices(", ").map(|(at, _)| start + at);
     let end = commas
@@ -155,7 +161,11 @@ pub fn name_of(sheet: &Sheet, span: &Span) -> Option<Span> {
     let is_in_street = is_street && text.contains(|c: char| c == ',' || c.is_ascii_digit()) && span.row > 0;
     let ends_in_state = is_in_street || STATE_AND_POSTCODE.is_match(cell);
     let is_town = ends_address || has_number || ends_in_state || TOWN_AND_STATE.is_match(cell);
-    let is_name = has_legal_form(sheet, text) && !ends_in_state || !is_town && !is_other_heading(sheet, text, span.row);
+    // A chain's name may be made of label words.
+    let is_chain = span.row == 0 && Chain::named(&fold(text)).is_some() && text.len() > MAX_LABEL_LIKE_BYTES;
+    let is_name = is_chain
+        || has_legal_form(sheet, text) && !ends_in_state
+        || !is_town && !is_other_heading(sheet, text, span.row);
     is_name.then_some(name)
 }
 
@@ -167,6 +177,7 @@ fn is_wording(text: &str) -> bool {
         && !text.starts_with('[')
         // The recogniser makes Chinese of a row of stars.
         && text.matches('*').count() < 3
+        && !text.to_ascii_lowercase().contains("xxxx")
         && !text.to_ascii_lowercase().contains("www")
         // The imprint for postage paid names the post office.
         && !text.starts_with("P.P. ")
@@ -196,4 +207,9 @@ pub fn is_initials(short: &str, name: &str) -> bool {
     // Either may go on: with a logo's last letter, or with the legal form.
     let (shorter, longer) = if short.len() < initials.len() { (&short, &initials) } else { (&initials, &short) };
     shorter.len() > 1 && longer.starts_with(shorter.as_str()) && longer.len() <= shorter.len() + 2
+}
+
+/// "Welcome to" or "Thank you for shopping at", with the name in the next row.
+pub fn leads_to_name(text: &str) -> bool {
+    text.rsplit_once(' ').is_some_and(|(_, last)| ["at", "to"].contains(&last.to_lowercase().as_str()))
 }

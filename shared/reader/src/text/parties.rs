@@ -148,7 +148,8 @@ fn blocks<'a>(sheet: &'a Sheet, terms: &'a [Term]) -> impl Iterator<Item = (&'a 
         let text = sheet.text(&cell.span);
         let label = &text[..end_of_label(text).unwrap_or(text.len())];
         let phrase = sheet.phrase(label);
-        let only_party = phrase.has_only(&[terms, &[Term::Name, Term::Street, Term::Description]].concat());
+        let only_party =
+            phrase.has_only(&[terms, &[Term::Name, Term::Street, Term::Description, Term::Attention]].concat());
         phrase.has_any(terms) && phrase.is_plain() && only_party && !label.contains(char::is_numeric)
     };
     let is_bare_heading = move |cell: &Cell| {

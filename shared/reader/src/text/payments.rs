@@ -64,6 +64,25 @@ pub fn correct(figures: &mut [Figure]) {
         }
     }
     find_total(figures);
+    find_cash_and_change(figures);
+}
+
+/// Under illegible labels, a round amount and the next one differ by the sum above them.
+fn find_cash_and_change(figures: &mut [Figure]) {
+    if figures.iter().any(|figure| figure.is(&[Role::Payment, Role::Change])) {
+        return;
+    }
+    let last_sum = figures.iter().rposition(|figure| figure.is(&[Role::Subtotal, Role::Total]));
+    if let Some([sum, cash, change, ..]) = last_sum.map(|at| &mut figures[at..])
+        && cash.role == Role::Unlabelled
+        && change.role == Role::Unlabelled
+        && cash.row() + 1 == change.row()
+        && (cash.value % Decimal::TEN).is_zero()
+        && change.value > Decimal::ZERO
+        && cash.value - change.value == sum.value
+    {
+        (cash.role, change.role) = (Role::Payment, Role::Change);
+    }
 }
 
 /// "Total payment" is the total where it is then paid.

@@ -37,6 +37,7 @@ pub fn correct(sheet: &Sheet, notation: Notation, figures: &mut [Figure]) {
     find_rounded_total(figures);
     find_bare_rounding(figures);
     find_taxes_called_taxable(figures);
+    find_bases_called_tax(sheet, figures);
     take_off_commission(figures);
     find_sums_of_items(sheet, figures);
     find_sum_before_tip(figures);
@@ -285,7 +286,9 @@ fn find_rounded_total(figures: &mut [Figure]) {
         let is_result = (sum - size).abs() < Decimal::ONE.min(sum / Decimal::TEN);
         let follows_step = figures[at - 1].role == Role::Rounding && sum < cash::COMMON_STEP && size > Decimal::ONE;
         let follows_sum = figures[at - 1].is(&[Role::Total, Role::Due]) && is_result;
-        if figures[at].role == Role::Rounding && (follows_sum || follows_step) {
+        let subtotal = figures[..at].iter().rev().take(MAX_CATEGORIES).find(|f| f.role == Role::Subtotal);
+        let is_over_subtotal = figures[at].label.has(Term::Amount) && subtotal.is_some_and(|sum| sum.size() < size);
+        if figures[at].role == Role::Rounding && (follows_sum || follows_step || is_over_subtotal) {
             figures[at].role = Role::Total;
         }
     }
@@ -313,6 +316,16 @@ fn find_taxes_called_taxable(figures: &mut [Figure]) {
     if steps.iter().map(|step| step.value).sum::<Decimal>() == total.value {
         let taxes = steps.iter_mut().filter(|step| step.role == Role::TaxBase && step.label.has(Term::Tax));
         taxes.for_each(|tax| tax.role = Role::Tax);
+    }
+}
+
+/// Some tills print after each rate of tax what was sold at it. Those rows add up to the total.
+fn find_bases_called_tax(sheet: &Sheet, figures: &mut [Figure]) {
+    let Some(at) = figures.iter().rposition(|figure| figure.role == Role::Total) else { return };
+    let is_rated = |f: &Figure| f.is(&[Role::Tax, Role::TaxBase]) && sheet.rows[f.row()].has_percent();
+    let [total, below @ ..] = &mut figures[at..] else { return };
+    if below.iter().all(is_rated) && below.iter().map(|figure| figure.value).sum::<Decimal>() == total.value {
+        below.iter_mut().for_each(|figure| figure.role = Role::TaxBase);
     }
 }
 

@@ -22,7 +22,7 @@ const MIN_LETTER_WIDTH: i32 = 34;
 const MIN_ADDRESSED_WIDTH: i32 = 25;
 
 /// A piece of one row's text.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Span {
     pub row: usize,
     pub range: Range<usize>,

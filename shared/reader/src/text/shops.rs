@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use countersign_core::country::Country;
 use countersign_core::names::{self, fold};
 
+const BANK: &str = "bank";
 const MAX_WORDS: usize = 4;
 const MIN_OPENING_BYTES: usize = 4;
 /// A chain with a shorter name shares it with many a small shop.
@@ -44,12 +45,20 @@ impl Chain {
     }
 
     pub fn category(self) -> Option<&'static str> {
-        self.0.split(' ').nth(1).filter(|category| *category != "-")
+        self.trade().filter(|trade| !["-", BANK].contains(trade))
+    }
+
+    pub fn is_bank(self) -> bool {
+        self.trade() == Some(BANK)
     }
 
     /// None for one that is in many.
     pub fn countries(self) -> Vec<Country> {
         self.0.split(' ').skip(2).filter_map(|code| code.parse().ok()).collect()
+    }
+
+    fn trade(self) -> Option<&'static str> {
+        self.0.split(' ').nth(1)
     }
 
     fn name(self) -> &'static str {

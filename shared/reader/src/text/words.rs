@@ -99,6 +99,10 @@ pub enum Term {
     /// On a ticket for an event or a journey.
     Admission,
     Buyer,
+    /// Under an addressee's name.
+    Attention,
+    /// Before the name of a program, or of a firm that takes the payment.
+    ThirdParty,
     ShipTo,
     Seller,
     Name,

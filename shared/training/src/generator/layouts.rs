@@ -85,7 +85,12 @@ fn foot(printer: &mut Printer, whole: Column) {
     let centred = Column(whole.0, whole.1, Centre);
     printer.top = printer.top.max(HEIGHT - 480);
     printer.sheet.size = printer.sheet.size * 4 / 5;
-    if printer.words.say("seller_place") == "footer" || printer.words.chance(50) {
+    let has_seller = printer.words.say("seller_place") == "footer";
+    if !has_seller && printer.words.chance(15) {
+        // A slip to send back with the payment.
+        let (left, right) = (Column(whole.0, WIDTH / 2 - 40, Left), Column(WIDTH / 2 + 40, whole.1, Left));
+        printer.band(&[(left, "addressee"), (right, "payee")]);
+    } else if has_seller || printer.words.chance(45) {
         let third = (whole.1 - whole.0) / 3;
         let [one, two, three] = [0, 1, 2].map(|n| Column(whole.0 + n * third, whole.0 + (n + 1) * third - 50, Left));
         if printer.words.chance(55) {

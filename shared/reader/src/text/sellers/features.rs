@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::candidates::{END_ROWS, Found, LEGIBLE, Page, are_alike, is_end_of_name};
 use crate::scorer::Features;
-use crate::text::naming::{POSTAL, has_legal_form, is_address, is_initials, is_prose, is_sentence};
+use crate::text::naming::{POSTAL, has_legal_form, is_address, is_initials, is_prose, is_sentence, leads_to_name};
 use crate::text::sheet::{Cell, TextRow};
 use crate::text::shops::{self, Chain};
 use crate::text::words::{self, Phrase, Term};
@@ -21,7 +21,6 @@ const TELLING: [Term; 11] = {
     [Trade, Bank, Street, Contact, Registration, Greeting, Till, Invoice, Receipt, Description, Buyer]
 };
 
-static BRANCH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s?(?:# ?[0-9]{2,6}|[0-9]{3,6}$)"));
 static PHONE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]{2,4}[ ).-]+[0-9]{3,4}[ .-]?[0-9]{4}"));
 
 impl Page<'_> {
@@ -42,6 +41,10 @@ impl Page<'_> {
         }
         features.pool = Some(self.pool(place));
         features
+    }
+
+    fn rivals(&self, name: &Found) -> impl Iterator<Item = &Found> {
+        self.names.iter().filter(|it| it.is_name && !it.is_stand_in && !are_alike(&it.key, &name.key))
     }
 
     fn wording(&self, name: &Found, features: &mut Features) {
@@ -74,7 +77,7 @@ impl Page<'_> {
             "ends with a trade",
             words > 1 && self.sheet.phrase(text.rsplit(' ').next().unwrap_or_default()).has(Term::Trade),
         );
-        features.measure("stands in for a name", RARE * f32::from(self.is_stand_in(name)));
+        features.measure("stands in for a name", RARE * f32::from(name.is_stand_in));
         features.flag("is read from a domain", name.is_domain);
         features.flag("is a chain's name", Chain::named(&name.key).is_some());
         features.flag("opens with a chain's long name", Chain::opening(text).is_some_and(Chain::is_distinct));
@@ -84,7 +87,8 @@ impl Page<'_> {
     fn position(&self, place: usize, features: &mut Features) {
         let (name, before) = (&self.names[place], &self.names[..place]);
         let row = name.span.row;
-        let legible = before.iter().filter(|it| it.is_name && self.sheet.confidence(&it.span) >= LEGIBLE).count();
+        let earlier = self.rivals(name).filter(|it| before.iter().any(|earlier| earlier.span == it.span));
+        let legible = earlier.filter(|it| self.sheet.confidence(&it.span) >= LEGIBLE).count();
         features.flag("is a further row of a name", name.continues);
         features.flag("is in the first row", row == 0);
         features.flag("is the first legible name", legible == 0);
@@ -106,9 +110,12 @@ impl Page<'_> {
         features.flag("is the first company", name.is_company && !before.iter().any(|it| it.is_company));
         let is_other_company = |it: &Found| it.is_company && !are_alike(&it.key, &name.key);
         let is_only_company = name.is_company && !self.names.iter().any(is_other_company);
-        let heads_all = is_only_company && legible == 0 && self.sheet.is_text_alone;
+        let is_party = |it: &Found| it.is_company || it.has_credentials || it.is_vouched_for;
+        let is_only_party = is_party(name) && self.rivals(name).all(|it| !is_party(it));
         features.flag("is the only company", is_only_company);
-        features.measure("is the first name and the only company, with no picture", OUTRIGHT * f32::from(heads_all));
+        let heads_all =
+            is_only_party && before.iter().all(|it| !it.is_name || it.is_stand_in) && self.sheet.is_text_alone;
+        features.measure("is the first name and the only party, with no picture", OUTRIGHT * f32::from(heads_all));
         features.flag("another name is a company's", self.names.iter().any(is_other_company));
         features.flag(
             "another name is a chain's",
@@ -116,9 +123,7 @@ impl Page<'_> {
                 .iter()
                 .any(|it| !are_alike(&it.key, &name.key) && it.key.len() > 3 && Chain::named(&it.key).is_some()),
         );
-        let is_other_seller = |it: &Found| self.headed.sellers.contains(&it.span) && !are_alike(&it.key, &name.key);
-        features
-            .measure("another is headed as the seller", OUTRIGHT * f32::from(self.names.iter().any(is_other_seller)));
+        features.measure("another is headed as the seller", OUTRIGHT * f32::from(self.has_headed_rival(name)));
         features.measure("is headed as the seller", OUTRIGHT * f32::from(self.headed.sellers.contains(&name.span)));
     }
 
@@ -138,12 +143,21 @@ impl Page<'_> {
             features.flag("is in line with the first address", is_centred || is_flush);
             features.flag("is out of line with the first address", !is_centred && !is_flush);
         }
+        features.flag("is in small letters, over an address in capitals", self.is_unlike_address(name));
+        let is_ragged = sheet.rows[name.span.row].cells.len() > 1 && sheet.text(&name.span).contains('\t');
+        features.flag("has a gap", is_ragged);
         features.flag("is exact text", sheet.rows[name.span.row].exact);
         let rows = sheet.rows.iter().take(END_ROWS).map(|row| row.region);
         let all = rows.reduce(|all, row| all.union(row)).unwrap_or_default();
         let off_centre = (region.left + region.right - all.left - all.right) as f32 / all.width().max(1) as f32;
         features.measure("distance from the centre", off_centre.abs());
         features.flag("is on the right", off_centre > 0.3);
+    }
+
+    /// As a note by hand is.
+    fn is_unlike_address(&self, name: &Found) -> bool {
+        let address = self.first_address.map(|row| &self.sheet.rows[row].text);
+        name.text.contains(char::is_lowercase) && address.is_some_and(|it| !it.contains(char::is_lowercase))
     }
 
     fn neighbours(&self, name: &Found, features: &mut Features) {
@@ -153,11 +167,14 @@ impl Page<'_> {
         let opening = &row.text[cell.span.range.start.min(name.span.range.start)..name.span.range.start];
         let rest = self.rest_of(name, cell);
         features.flag("is introduced", opening.contains(char::is_alphabetic));
-        features.flag("a branch's number follows", BRANCH.is_match(&row.text[name.span.range.end..]));
-        let is_mid_sentence = name.text.starts_with(char::is_lowercase) && name.span.row >= self.head_rows;
+        features.flag("a branch's number follows", name.is_branch);
+        let is_chain = Chain::opening(&name.text).is_some();
+        features.measure("is a chain with a branch's number", RARE * f32::from(name.is_branch && is_chain));
+        features.measure("a company's number follows", RARE * f32::from(name.is_registered));
+        let is_mid_sentence = name.opens_in_lower_case() && name.span.row >= self.head_rows;
         features.measure("goes on with a sentence, under the head", RARE * f32::from(is_mid_sentence));
         features.flag("a number follows", rest.contains(char::is_numeric));
-        features.flag("a postcode follows", POSTAL.is_match(rest));
+        features.flag("a postcode follows", POSTAL.is_match(rest) && !name.is_branch);
         features.flag("shares its row", row.cells.len() > 1);
         features.flag("shares its row with an amount", self.has_figure(name.span.row));
         if let Some(above) = sheet.cell_above(name.span.row, cell.region, 2) {
@@ -172,11 +189,7 @@ impl Page<'_> {
                 "is under the first name",
                 upper.is_some_and(|upper| upper.span == self.names[0].span && !are_alike(&upper.key, &name.key)),
             );
-            features.flag(
-                "is under a greeting that leads to it",
-                sheet.text(&above.span).to_lowercase().ends_with(" at")
-                    || sheet.text(&above.span).to_lowercase().ends_with(" to"),
-            );
+            features.flag("is under a greeting that leads to it", leads_to_name(sheet.text(&above.span)));
             features.flag("is under a caption", sheet.text(&above.span).ends_with(':'));
         }
         let below: Vec<&Cell> =
@@ -196,6 +209,12 @@ impl Page<'_> {
             features.flag("is over an amount", self.has_figure(next.span.row));
             features.flag("is far over the next cell", next.region.top - cell.region.bottom > self.usual_height * 2);
         }
+        let mut between = sheet.rows.iter().take(self.first_address.unwrap_or(0)).skip(name.span.row + 1);
+        let is_parted = between.any(|row| row.text.chars().all(|c| c.is_ascii_digit()));
+        features.flag("a bare number parts it from the address", is_parted);
+        let is_street = |cell: &&Cell| cell.phrase.has(Term::Street) && self.is_address(cell);
+        let is_second_street = !name.is_name && name.span.row < 3 && below.first().is_some_and(is_street);
+        features.measure("reads as a street, over another", RARE * f32::from(is_second_street));
         features.flag("an address is near below", below.iter().any(|cell| self.is_address(cell)));
         features.flag("a telephone is near below", below.iter().any(|cell| PHONE.is_match(sheet.text(&cell.span))));
     }
@@ -207,6 +226,8 @@ impl Page<'_> {
         let on_web = self.domains.iter().any(|domain| is_like(domain) || are_alike(domain, key));
         features.flag("is a domain", self.domains.contains(key));
         features.flag("is like a domain", on_web);
+        let is_alone = self.rivals(name).all(|it| !self.domains.iter().any(|domain| are_alike(domain, &it.key)));
+        features.measure("alone is like a domain", RARE * f32::from(on_web && is_alone));
         features.flag("is like no domain", !on_web && !self.domains.is_empty());
         let first_word = self.sheet.text(&name.span).split(' ').map(fold).find(|word| word.len() > 3);
         for (what, text) in [("it", Some(key)), ("its first word", first_word.as_ref())] {
@@ -241,7 +262,12 @@ impl Page<'_> {
         let is_served = self.headed.addressees.iter().any(|it| names::vendor_key(self.sheet.text(it)) == name.key);
         let is_addressee = !is_credited && (is_served || is_bare && !has_buyer && has_rival);
         features.flag("its block has a contact", block.iter().any(|cell| cell.phrase.has(Term::Contact)));
-        features.flag("is vouched for", self.vouches_for(name));
+        features.flag("is vouched for", name.is_vouched_for);
+        let is_alone = self.rivals(name).all(|it| !it.is_vouched_for);
+        features.measure("alone is vouched for", RARE * f32::from(name.is_vouched_for && is_alone));
+        let has_phone = block.iter().skip(2).any(|cell| PHONE.is_match(self.sheet.text(&cell.span)));
+        let is_letterhead = is_postal && has_phone && name.span.row < self.head_rows;
+        features.measure("heads an address and a telephone", RARE * f32::from(is_letterhead));
         features.flag("has credentials", name.has_credentials);
         features.flag("is a company with credentials", name.is_company && name.has_credentials);
         features.flag("its block is a bare address", is_bare);
@@ -252,8 +278,9 @@ impl Page<'_> {
             let is_at_foot =
                 it.span.row >= self.head_rows.min(self.sheet.rows.len() / 2) && self.in_footer(it.span.row);
             let rest = &self.sheet.rows[it.span.row].text[it.span.range.end..];
-            let is_firm = it.is_company || first.is_some_and(|first| first.key == it.key);
-            is_firm && is_at_foot && POSTAL.is_match(rest) && !self.sheet.phrase(&it.text).has(Term::Bank)
+            let is_firm =
+                it.is_company || first.is_some_and(|first| first.key == it.key) || it.is_name && it.has_credentials;
+            is_firm && is_at_foot && POSTAL.is_match(rest) && !self.is_bank(it)
         };
         let (own, others): (Vec<&Found>, Vec<&Found>) = self.names.iter().filter(|it| signs(it)).partition(is_own);
         features.measure("is at the foot with its address", RARE * f32::from(!own.is_empty()));

@@ -3,7 +3,10 @@
 mod candidates;
 mod drawn;
 mod features;
+mod joining;
 mod name;
+mod senders;
+mod stand_ins;
 
 use self::candidates::Page;
 pub use self::candidates::{Headed, LETTERHEAD_ROWS, MAX_NAMES};
@@ -15,25 +18,29 @@ use crate::scorer::{Features, Model};
 
 /// Under every threshold.
 const UNSURE: f32 = 0.45;
-/// A name with a rival this likely is a toss-up.
-const STRONG_RIVAL: f32 = 0.42;
+/// A name that leads its rival by less is a toss-up.
+const MIN_LEAD: f32 = 0.2;
 
 /// The likeliest first.
 pub fn weighed(sheet: &Sheet, figures: &[Figure], headed: &Headed, model: &Model) -> Vec<Name> {
     let page = Page::of(sheet, figures, headed);
     let features: Vec<Features> = (0..page.names.len()).map(|place| page.features(place)).collect();
     let ranked = model.ranked(&features);
-    let has_rival = |at: usize| {
-        ranked.iter().any(|(other, share)| features[*other].pool != features[at].pool && *share >= STRONG_RIVAL)
+    let has_rival = |at: usize, own: f32| {
+        ranked.iter().any(|(other, share)| features[*other].pool != features[at].pool && own - share < MIN_LEAD)
     };
     // Beside an illegible logo a stand-in may be the only name, and too few pages teach that.
-    let is_unsure = |at: usize| page.is_stand_in(&page.names[at]) || has_rival(at);
+    let is_unsure = |at: usize, own: f32| {
+        page.names[at].is_stand_in || page.may_be_addressee(&page.names[at]) || has_rival(at, own)
+    };
     let name = |&(at, probability): &(usize, f32)| Name {
         span: page.names[at].span.clone(),
         text: page.names[at].text.clone(),
         features: features[at].clone(),
-        probability: if is_unsure(at) { probability.min(UNSURE) } else { probability },
-        is_vouched_for: page.vouches_for(&page.names[at]),
+        probability: if is_unsure(at, probability) { probability.min(UNSURE) } else { probability },
+        is_vouched_for: page.names[at].is_vouched_for,
     };
-    ranked.iter().map(name).collect()
+    let mut names: Vec<Name> = ranked.iter().map(name).collect();
+    names.sort_by(|one, other| other.probability.total_cmp(&one.probability));
+    names
 }

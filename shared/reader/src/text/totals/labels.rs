@@ -96,13 +96,15 @@ impl<'a> Totals<'a> {
         let mut paid = self.after(figure).iter().filter(|f| !f.value.is_zero() || f.role == Role::Change);
         let is_paid_next = paid.next().is_some_and(|next| next.role == Role::Payment);
         let has_change = paid.next().is_some_and(|next| next.role == Role::Change);
+        let mut above = figures::above(self.figures, figure.row()).iter().filter(|f| !f.value.is_zero());
+        let is_repeat = above.next_back().is_some_and(|f| f.value == figure.value);
         let is_all_paid = self.nonzero(Role::Payment).all(|paid| paid.size() <= figure.size()) || has_change;
         self.is_settled(figure.size())
             && figure.value > Decimal::ZERO
             && is_paid_next
             && is_all_paid
             && (is_reached
-                || has_change && (follows_tax || figure.role == Role::Subtotal)
+                || has_change && (follows_tax || is_repeat || figure.role == Role::Subtotal)
                 || is_last && self.has_taxed_sum(figure))
     }
 
@@ -151,7 +153,8 @@ impl<'a> Totals<'a> {
             .or(self.nonzero(Role::Net).last())
             .filter(|sum| !self.after(sum).iter().any(|f| f.is(&STEPS)));
         let met = self.nonzero(Role::Payment).take(MAX_STEPS).find(|paid| self.is_met_from_both_sides(paid));
-        paid.find(|f| self.is_settled(f.size()))
+        (paid.clone().find(|f| self.is_settled(f.size()) && self.closes_the_sale(f)))
+            .or_else(|| paid.find(|f| self.is_settled(f.size())))
             .or(met)
             .or_else(|| built.find(|f| self.is_reached(f)))
             .or(only)

@@ -71,7 +71,9 @@ impl<'a> Totals<'a> {
             .filter(|f| f.is(&[Role::Tax, Role::Charge, Role::Discount]))?;
         let has_rate = next.role == Role::Tax && self.sheet.rows[next.row()].has_percent();
         let change = if next.role == Role::Discount { -next.size() } else { next.size() };
-        let is_held = next.label.has_any(&[Term::Contained, Term::Including])
+        let is_in_brackets = next.value > Decimal::ZERO && self.sheet.rows[next.row()].text.ends_with(')');
+        let is_held = next.role == Role::Tax && is_in_brackets
+            || next.label.has_any(&[Term::Contained, Term::Including])
             || self.is_settled(total.size())
             || self.is_built_up(total) && self.starts(total).all(|start| start.size() != total.size())
             || self

@@ -69,7 +69,14 @@ impl Totals<'_> {
                 && (text.phrase.has_any(&[Term::Amount, Term::Net, Term::Untaxed]) || is_in_table());
             // "Before discounts" says what a suggested tip is a share of.
             let is_remark = text.phrase.position(&[Term::Excluding]) == Some(0);
-            !(text.exact || is_repeated || is_included || heads_taxes || is_remark || self.is_left_blank(*row))
+            let is_before_tax = role_of(&text.phrase) == Role::Net && self.nonzero(Role::Tax).any(|f| f.row() > *row);
+            !(text.exact
+                || is_before_tax
+                || is_repeated
+                || is_included
+                || heads_taxes
+                || is_remark
+                || self.is_left_blank(*row))
         };
         rows.filter_map(|row| self.unread(row..row + 1)).find(could_change)
     }

@@ -1,0 +1,92 @@
+//! What shows that a name is the sender's, and not the addressee's.
+
+use super::candidates::{FOOTER_ROWS, Found, LETTERHEAD_ROWS, Page, are_alike, is_registered};
+use crate::text::blocks::block_under;
+use crate::text::figures::Role;
+use crate::text::naming::POSTAL;
+use crate::text::sheet::Cell;
+use crate::text::shops::Chain;
+use crate::text::words::Term;
+
+/// From the top of the page, in heights of its usual print.
+const LETTERHEAD_HEIGHTS: i32 = 8;
+const ACCOUNT_DIGITS: usize = 6;
+/// The name, a person, a department, the street and the town.
+const ADDRESS_CELLS: usize = 6;
+
+impl Page<'_> {
+    pub fn block(&self, name: &Found) -> Vec<&Cell> {
+        let cells = self.sheet.cell_of(&name.span).map(|cell| block_under(self.sheet, cell));
+        cells.into_iter().flatten().take(ADDRESS_CELLS).collect()
+    }
+
+    /// Only the sender gives a registration or a way to get in touch, or has name and address on one line.
+    pub fn has_credentials(&self, name: &Found) -> bool {
+        let block = self.block(name);
+        let Some(cell) = self.sheet.cell_of(&name.span) else { return false };
+        let in_footer = name.span.row + FOOTER_ROWS.min(name.span.row) >= self.sheet.rows.len();
+        self.leads_into_address(name, cell)
+            || in_footer && name.is_company && !cell.phrase.has(Term::Bank) && !self.is_account_holder(name)
+            || block.iter().any(|cell| cell.phrase.has(Term::Contact) || is_registered(&cell.phrase))
+    }
+
+    /// Over a scanned letter's first name there may be room for a logo that was not read.
+    pub fn may_be_addressee(&self, name: &Found) -> bool {
+        let (row, is_paid) = (&self.sheet.rows[name.span.row], self.figures.iter().any(|it| it.role == Role::Payment));
+        let is_low = row.region.top > self.usual_height * LETTERHEAD_HEIGHTS;
+        self.sheet.is_letter && !row.exact && !is_paid && is_low && !name.is_vouched_for
+    }
+
+    pub fn has_headed_rival(&self, name: &Found) -> bool {
+        let mut headed = self.names.iter().filter(|it| self.headed.sellers.contains(&it.span)).peekable();
+        headed.peek().is_some() && headed.all(|it| !are_alike(&it.key, &name.key))
+    }
+
+    /// In the letterhead, a bank sends an invoice of its own.
+    pub fn is_bank(&self, name: &Found) -> bool {
+        let is_listed = Chain::of_seller(&name.text).is_some_and(Chain::is_bank);
+        self.sheet.phrase(&name.text).has(Term::Bank) || is_listed && name.span.row >= self.head_rows
+    }
+
+    /// What follows a name in its cell.
+    pub fn rest_of(&self, name: &Found, cell: &Cell) -> &str {
+        self.sheet.rows[name.span.row].text.get(name.span.range.end..cell.span.range.end).unwrap_or_default()
+    }
+
+    /// A number alone may be anything.
+    pub fn leads_into_address(&self, name: &Found, cell: &Cell) -> bool {
+        let rest = self.rest_of(name, cell);
+        POSTAL.is_match(rest) && rest.contains(char::is_alphabetic)
+    }
+
+    /// A slip to send with a payment has the customer's bare address at the foot of the page.
+    fn is_imprint(&self, name: &Found) -> bool {
+        let mut rows = self.sheet.rows.iter().skip(name.span.row.saturating_sub(1)).take(FOOTER_ROWS);
+        let has_details = rows.any(|row| row.phrase.has_any(&[Term::Contact, Term::Registration, Term::Bank]));
+        let is_one_line = self.sheet.cell_of(&name.span).is_some_and(|cell| self.leads_into_address(name, cell));
+        self.in_footer(name.span.row) && (has_details || is_one_line) && !self.is_account_holder(name)
+    }
+
+    /// Or it has the customer before a number that is no part of an address.
+    fn is_account_holder(&self, name: &Found) -> bool {
+        let Some(cell) = self.sheet.cell_of(&name.span) else { return false };
+        let rest = self.rest_of(name, cell);
+        let is_own = cell.phrase.has_any(&[Term::Street, Term::Contact, Term::Registration]) || POSTAL.is_match(rest);
+        rest.matches(char::is_numeric).count() >= ACCOUNT_DIGITS && !is_own
+    }
+
+    /// A slogan has no address. An addressee gives no way to get in touch, and stands in no footer.
+    pub fn vouches_for(&self, name: &Found) -> bool {
+        let is_sender = |it: &Found| {
+            let block = self.block(it);
+            let has_address = block.iter().skip(1).any(|cell| self.is_address(cell));
+            let has_contact = block.iter().any(|cell| cell.phrase.has(Term::Contact));
+            let is_party = !self.is_bank(it) && (it.is_company || has_address && !it.text.contains(char::is_numeric));
+            let is_in_footer = it.span.row >= LETTERHEAD_ROWS && self.is_imprint(it);
+            self.headed.sellers.contains(&it.span)
+                || is_party && (self.headed.buyer.is_some() || has_contact || is_in_footer)
+        };
+        self.domains.iter().any(|domain| are_alike(domain, &name.key))
+            || self.names.iter().filter(|it| are_alike(&it.key, &name.key)).any(is_sender)
+    }
+}
