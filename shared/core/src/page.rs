@@ -34,6 +34,9 @@ pub struct Page {
     pub rows: Vec<Row>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub artwork: Option<Artwork>,
+    /// The texts of its QR codes, if they were looked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub codes: Vec<String>,
 }
 
 /// The pictures and drawings on a first page of embedded text. A logo among them may be all that names the seller.

@@ -85,6 +85,7 @@ fn page_of(rows: &[[&str; 2]]) -> Witness {
         source: TextSource::Embedded,
         rows: rows.collect(),
         artwork: None,
+        codes: Vec::new(),
     };
     Witness { pages: vec![page] }
 }

@@ -27,7 +27,9 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let in_digits = ["[.] ?", "[ .]?/ ?", " ?- ?", " ?[年月] ?"]
         .map(|mark| format!("{long_year}{mark}{day}{mark}{day}|{day}{mark}{day}{mark}{year}"));
     let named = |year: &str| {
-        format!("(?:[0-9]{{2}}|[1-9]){ordinal}{gap}{month}{gap}{year}|{month}{gap}{day}{ordinal}{gap}{year}")
+        format!(
+            "(?:[0-9]{{2}}|[1-9]){ordinal}{gap}{month}{gap}{year}|{month}{gap}{day}{ordinal}{gap}{year}|{month}[0-9]{{2}}:{year}"
+        )
     };
     let alone = |form: String| Regex::new(&format!("(?:^|[^0-9])({form})(?:$|[^0-9]|[0-9]{{1,2}}:[0-9]{{2}})")).ok();
     [format!("{}|20[0-9]{{2}}[01][0-9][0-3][0-9]|{}", in_digits.join("|"), named(long_year)), named("[0-9]{2}")]
@@ -35,8 +37,11 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         .filter_map(alone)
         .collect()
 });
-static MONTHS: LazyLock<Vec<(String, i8)>> =
-    LazyLock::new(|| months::short_names().map(|(name, month)| (name.chars().map(shape).collect(), month)).collect());
+/// The `D` of December is also read as `0`.
+static MONTHS: LazyLock<Vec<(String, i8)>> = LazyLock::new(|| {
+    let names = months::short_names().chain([("0ec", 12), ("0ez", 12)]);
+    names.map(|(name, month)| (name.chars().map(shape).collect(), month)).collect()
+});
 
 /// A date within a line.
 pub struct Date {
@@ -52,7 +57,7 @@ pub fn find(symbols: &[Symbol], tokens: &[Token]) -> Vec<Date> {
         offsets.partition_point(|at| *at < bytes.start)..offsets.partition_point(|at| *at < bytes.end)
     };
     let found = FORMS.iter().flat_map(|form| form.captures_iter(&text)).filter_map(|parts| {
-        let month = parts.get(2).or(parts.get(3)).map_or(0..0, |name| places(name.range()));
+        let month = (2..parts.len()).find_map(|month| parts.get(month)).map_or(0..0, |name| places(name.range()));
         Some(Date { places: places(parts.get(1)?.range()), month })
     });
     // `oil-101-lo` has the shapes of one.

@@ -6,12 +6,13 @@ mod layout;
 pub mod limits;
 mod line;
 mod pdf;
+mod qr;
 mod raster;
 mod recognizer;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use countersign_core::page::{Artwork, Witness};
+use countersign_core::page::{Artwork, TextSource, Witness};
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 
@@ -61,6 +62,16 @@ pub fn extract(bytes: &[u8], ocr: &dyn Recognizer) -> Result<Witness, PageError>
 pub fn read_artwork(bytes: &[u8], witness: &mut Witness, ocr: &dyn Recognizer) -> Result<(), PageError> {
     if let Some(page) = witness.pages.first_mut().filter(|page| page.artwork == Some(Artwork::Unread)) {
         page.artwork = Some(Artwork::Read(contain_panic(|| pdf::Document::open(bytes)?.artwork(page, ocr))?));
+    }
+    Ok(())
+}
+
+/// Looks for QR codes on the first and the last scanned page of this file's `witness`. This blocks.
+pub fn read_codes(bytes: &[u8], witness: &mut Witness) -> Result<(), PageError> {
+    let mut scans = witness.pages.iter_mut().zip(0..).filter(|(page, _)| page.source == TextSource::Ocr);
+    for (page, index) in scans.next().into_iter().chain(scans.last()) {
+        let picture = render(bytes, index, 0, page.width.max(page.height))?;
+        page.codes = contain_panic(|| Ok(qr::texts(&picture)))?;
     }
     Ok(())
 }

@@ -1,10 +1,12 @@
 use std::io::Cursor;
 
-use countersign_pages::{FileType, Line, PageError, Recognizer, extract, render, render_jpeg};
+use countersign_pages::{FileType, Line, PageError, Recognizer, extract, read_codes, render, render_jpeg};
 use image::{ImageFormat, RgbImage, Rgba, RgbaImage, imageops};
+use rxing::qrcode::QRCodeWriter;
+use rxing::{BarcodeFormat, Writer};
 use tiff::encoder::{TiffEncoder, colortype};
 
-use crate::support::{NoModels, Pdf, dark_corners, encoded, marked, pictures, refusal, tiff};
+use crate::support::{Canned, NoModels, Pdf, dark_corners, encoded, marked, pictures, refusal, tiff};
 
 const TOP_LEFT: [bool; 4] = [true, false, false, false];
 
@@ -29,6 +31,18 @@ fn every_image_type_is_told_by_its_content_and_decoded() {
         let shown = pictures(&file);
         assert_eq!((shown.len(), shown[0].dimensions(), dark_corners(&shown[0])), (1, (96, 64), TOP_LEFT));
     }
+}
+
+#[test]
+fn a_qr_code_is_read_only_when_it_is_asked_for() {
+    let code = QRCodeWriter.encode("BCD\n002", &BarcodeFormat::QR_CODE, 200, 200).unwrap();
+    let is_ink = |x, y| x < 200 && y >= 300 && code.get(x, y - 300);
+    let file =
+        encoded(RgbImage::from_fn(400, 500, |x, y| [if is_ink(x, y) { 60 } else { 220 }; 3].into()), ImageFormat::Jpeg);
+    let mut witness = extract(&file, &Canned::new(Vec::new())).unwrap();
+    assert_eq!(witness.pages[0].codes, [""; 0]);
+    read_codes(&file, &mut witness).unwrap();
+    assert_eq!(witness.pages[0].codes, ["BCD\n002"]);
 }
 
 #[test]

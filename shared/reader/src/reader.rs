@@ -70,6 +70,18 @@ impl Reader {
             && matches!(self.survey(witness).parties.drawn, Drawn::Unread)
     }
 
+    /// Whether a QR code could settle what OCR leaves open of the date or the total.
+    pub fn wants_codes(&self, witness: &Witness) -> bool {
+        if witness.is_exact() {
+            return false;
+        }
+        let survey = self.survey(witness);
+        let Extraction { dates, total, .. } =
+            self.extract(&survey, &[Reading::Proposed(Box::new(self.propose(&survey)))]);
+        let is_date_open = dates.issued.candidates.len() > 1 || !dates.issued.doubts.is_empty();
+        total.best().is_some() && (is_date_open || total.support.is_empty() || !total.doubts.is_empty())
+    }
+
     /// The built-in reader's proposal. What it does not find stays empty.
     pub fn propose(&self, survey: &Survey) -> Proposal {
         builtin::propose(survey)

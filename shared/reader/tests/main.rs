@@ -1,6 +1,7 @@
 //! One binary for the crate's tests, to keep linking short.
 #![cfg(test)]
 
+mod codes;
 mod countries;
 mod einvoice;
 mod entries;

@@ -26,6 +26,7 @@ fn witness(text: &str, source: TextSource) -> Witness {
             source,
             rows: rows.filter(|r| !r.words.is_empty()).collect(),
             artwork: None,
+            codes: Vec::new(),
         }
     });
     Witness { pages: pages.collect() }

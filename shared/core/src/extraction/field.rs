@@ -57,6 +57,8 @@ pub enum Support {
     SuggestedTip,
     /// Whatever their labels, the amounts right above it add up to it, or those in the table of taxes do.
     Addition,
+    /// A fiscal or payment QR code has it.
+    Code,
 }
 
 impl<T> Default for Field<T> {

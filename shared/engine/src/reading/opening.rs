@@ -33,26 +33,32 @@ fn open_now(bytes: &[u8], ocr: &dyn Recognizer) -> Result<Evidence, EngineError>
     Ok(match countersign_reader::einvoice::attached(&xml_attachments) {
         Some(proposal) => e_invoice(proposal, witness),
         None => {
-            read_logo(bytes, &mut witness, ocr);
+            look_closer(bytes, &mut witness, ocr);
             Evidence { witness, ..Evidence::default() }
         }
     })
 }
 
-/// Without the logo's text the vendor is uncertain, so a failure here only costs a review.
-fn read_logo(bytes: &[u8], witness: &mut Witness, ocr: &dyn Recognizer) {
-    if countersign_reader::Reader::builtin().wants_artwork(witness)
+/// At a logo and at QR codes. Without them a doubt stays, so a failure here only costs a review.
+fn look_closer(bytes: &[u8], witness: &mut Witness, ocr: &dyn Recognizer) {
+    let reader = countersign_reader::Reader::builtin();
+    if reader.wants_artwork(witness)
         && let Err(error) = countersign_pages::read_artwork(bytes, witness, ocr)
     {
         tracing::warn!(%error, "the pictures on a PDF's first page were not read");
     }
+    if reader.wants_codes(witness)
+        && let Err(error) = countersign_pages::read_codes(bytes, witness)
+    {
+        tracing::warn!(%error, "the QR codes were not read");
+    }
 }
 
 /// For a piece of a stack, whose first page was not the first of its file.
-pub async fn with_logo(mut opened: Evidence, bytes: Arc<[u8]>, ocr: Arc<dyn Recognizer>) -> Evidence {
+pub async fn looked_at_closer(mut opened: Evidence, bytes: Arc<[u8]>, ocr: Arc<dyn Recognizer>) -> Evidence {
     let mut witness = opened.witness.clone();
     let read = tokio::task::spawn_blocking(move || {
-        read_logo(&bytes, &mut witness, ocr.as_ref());
+        look_closer(&bytes, &mut witness, ocr.as_ref());
         witness
     });
     opened.witness = read.await.unwrap_or(opened.witness);

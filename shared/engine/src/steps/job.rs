@@ -165,7 +165,8 @@ impl<'a> Job<'a> {
     async fn open(&self) -> Result<Evidence, EngineError> {
         match (&self.upload.content.opened, self.bytes()) {
             (Some(hash), Some(bytes)) => {
-                Ok(opening::with_logo(evidence::get(self.books, hash).await?, bytes, self.readers.ocr.clone()).await)
+                Ok(opening::looked_at_closer(evidence::get(self.books, hash).await?, bytes, self.readers.ocr.clone())
+                    .await)
             }
             (None, Some(bytes)) => opening::open(bytes, self.readers.ocr.clone()).await,
             (_, None) => Ok(opening::too_large()),

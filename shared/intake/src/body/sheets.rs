@@ -42,7 +42,15 @@ pub fn print(lines: &[Line], heading: &Heading, fonts: &mut Fonts) -> Result<(Ve
             rows.push(Row { words: line.iter().map(|placed| witnessed(placed, index, baseline)).collect() });
         }
         let (width, height) = (units(width).unsigned_abs(), units(PAGE_HEIGHT).unsigned_abs());
-        pages.push(Page { width, height, quarter_turns: 0, source: TextSource::Embedded, rows, artwork: None });
+        pages.push(Page {
+            width,
+            height,
+            quarter_turns: 0,
+            source: TextSource::Embedded,
+            rows,
+            artwork: None,
+            codes: Vec::new(),
+        });
         contents.push(content);
     }
     Ok((write(contents, width, fonts)?, Witness { pages }))

@@ -25,7 +25,7 @@ pub fn page(index: u32, (width, height): (u32, u32), mut lines: Vec<Line>, sourc
     let rows = rows::group(&level, skew).into_iter().chain(aslant.into_iter().map(|line| vec![line]));
     let (width, height) = if quarter_turns % 2 == 1 { (height, width) } else { (width, height) };
     let rows = rows.map(|lines| row(index, &lines)).collect();
-    Page { width, height, quarter_turns, source, rows, artwork: None }
+    Page { width, height, quarter_turns, source, rows, artwork: None, codes: Vec::new() }
 }
 
 /// The way that most characters run decides.

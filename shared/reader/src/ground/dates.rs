@@ -11,9 +11,9 @@ use crate::text::date_captions::Caption;
 use crate::text::dating::{self, Dated};
 use crate::text::locale::Locale;
 use crate::text::time;
-use countersign_core::extraction::{Dates, Field};
+use countersign_core::extraction::{Dates, Field, Support};
 use countersign_core::proposal::Printed;
-use countersign_core::reason::Subject;
+use countersign_core::reason::{ReadingFault, Reason, Subject};
 use countersign_core::single::single;
 
 pub fn read(case: &Case, locale: &Locale) -> Dates {
@@ -79,13 +79,23 @@ fn issue_date(case: &Case, calendar: &Calendar) -> Field<Date> {
     if let Some(day) = single(days.iter().copied().filter(is_borne_out)) {
         days = vec![day];
     }
+    let coded = single(case.survey.coded.iter().filter_map(|coded| coded.day));
+    if let Some(day) = coded.filter(|day| days.contains(day)) {
+        return Field { support: vec![Support::Code], ..Field::of([day], Some(sheet.region(&shown.span))) };
+    }
     let rivals = sheet.rows[shown.span.row].rival_dates(&shown.span.range);
     let misread: BTreeSet<Date> = rivals.iter().flat_map(|rival| calendar.days(rival)).collect();
+    let text = sheet.text(&shown.span).to_owned();
+    let doubt = match coded {
+        Some(day) => Some(
+            Reason::from(ReadingFault::FaintDate { shown: text.clone(), others: vec![day] })
+                .at(Some(sheet.region(&shown.span))),
+        ),
+        None => date_doubts::check(case.survey, calendar.locale, shown, &days, Vec::from_iter(misread)),
+    };
     Field {
-        printed: (days.len() > 1).then(|| sheet.text(&shown.span).to_owned()),
-        doubts: date_doubts::check(case.survey, calendar.locale, shown, &days, Vec::from_iter(misread))
-            .into_iter()
-            .collect(),
+        printed: (days.len() > 1).then_some(text),
+        doubts: doubt.into_iter().collect(),
         ..Field::of(days, Some(sheet.region(&shown.span)))
     }
 }

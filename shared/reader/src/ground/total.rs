@@ -163,6 +163,7 @@ fn support(survey: &Survey, total: &Figure) -> Vec<Support> {
         (Support::CashRounding, is_cash_rounding(survey, total)),
         (Support::Product, is_product(survey, total)),
         (Support::SuggestedTip, is_in_suggestion(survey, total)),
+        (Support::Code, is_coded(survey, total)),
         (Support::Addition, is_addition(survey, total)),
     ];
     found.into_iter().filter_map(|(support, holds)| holds.then_some(support)).collect()
@@ -174,7 +175,7 @@ fn is_legible(case: &mut Case, total: Decimal, figure: &Figure) {
     // Any row of zeros would prove a total of zero.
     if total.is_zero() && (!survey.sheet.rows[figure.row()].exact || survey.figures.iter().any(is_called_total)) {
         case.object(About::Total, ReadingFault::Unproved(total), region);
-    } else if is_faint(survey, figure) || may_open_with_dollar(survey, figure) {
+    } else if (is_faint(survey, figure) || may_open_with_dollar(survey, figure)) && !is_coded(survey, figure) {
         case.object(About::Total, ReadingFault::Faint(total), region);
     }
 }
@@ -226,6 +227,10 @@ fn is_in_suggestion(survey: &Survey, total: &Figure) -> bool {
         let has_rate = survey.sheet.rows[row[0].row()].has_percent();
         matches!(row, [tip, sum] if has_rate && !tip.value.is_zero() && total.size() + tip.size() == sum.size())
     })
+}
+
+fn is_coded(survey: &Survey, total: &Figure) -> bool {
+    survey.coded.iter().any(|coded| coded.amount == total.size())
 }
 
 fn is_addition(survey: &Survey, total: &Figure) -> bool {

@@ -101,8 +101,8 @@ static FORMS: LazyLock<[Form; 11]> = LazyLock::new(|| {
         // As a computer's clock gives it: `Mar 16 20:49:53 2026`.
         (pattern(&format!("{word} {day} [0-9]{{2}}:[0-9]{{2}}:[0-9]{{2}} (20[0-9]{{2}})")), month_day_year),
         (pattern(&format!(r"{word}[ ./-]{{0,2}}{day}{ordinal}[ .,/'’-]{{1,3}}{year}")), month_day_year),
-        // `Mar16'26` with its apostrophe lost. `Mar2026` is a month.
-        (pattern(r"(?-u:\b)([A-Z][A-Za-z]{2})(0[1-9]|1[0-8]|2[1-9]|3[01])([0-9]{2})(?-u:\b)"), month_day_year),
+        // `Mar16'26` with its apostrophe lost or misread. `Mar2026` is a month.
+        (pattern(r"(?-u:\b)([A-Z][A-Za-z]{2})(0[1-9]|1[0-8]|2[1-9]|3[01]):?([0-9]{2})(?-u:\b)"), month_day_year),
         (pattern(&format!("(?i:ngày) {day} (?i:tháng) {day} (?i:năm) {year}")), vietnamese),
     ]
 });
@@ -181,7 +181,8 @@ fn opens_period(date: &str, after: &str) -> bool {
 /// Three numbers with only spaces between, or a month and four digits, are a date where they stand alone or with a time.
 fn is_in_code(date: &str, before: &str, after: &str) -> bool {
     let is_alone = before.is_empty() && after.is_empty();
-    let is_run_together = date.starts_with(char::is_alphabetic) && date.chars().all(|c| c.is_ascii_alphanumeric());
+    let is_run_together =
+        date.starts_with(char::is_alphabetic) && date.chars().all(|c| c.is_ascii_alphanumeric() || c == ':');
     let is_like_code = is_run_together || date.chars().all(|c| c.is_ascii_digit() || c == ' ');
     is_like_code && !is_alone && !GLUED_TIME.is_match(after.trim_start())
 }

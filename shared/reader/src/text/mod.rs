@@ -3,6 +3,7 @@
 pub mod amount;
 mod blocks;
 pub mod cards;
+pub mod codes;
 pub mod conversions;
 pub mod currency;
 pub mod date;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::amount::Notation;
+use super::codes::{self, Coded};
 use super::dating::{self, Dated};
 use super::figures::{self, Figure};
 use super::locale::Locale;
@@ -25,6 +26,7 @@ pub struct Survey {
     pub notation: Notation,
     pub figures: Vec<Figure>,
     pub dates: Vec<Dated>,
+    pub coded: Vec<Coded>,
     pub references: Vec<Reference>,
     pub parties: Parties,
     pub locale: Locale,
@@ -54,6 +56,7 @@ impl Survey {
         let (dates, references) = (dating::find(&sheet, kind), references::find(&sheet));
         let second_document = several::second_document(&sheet, &figures, &references);
         Self {
+            coded: codes::find(witness, &figures),
             sheet,
             models,
             exact,

@@ -127,6 +127,7 @@ impl Sheet {
             source: TextSource::Embedded,
             rows,
             artwork: None,
+            codes: Vec::new(),
         }
     }
 }

@@ -45,7 +45,8 @@ impl Page<'_> {
         let is_third_party =
             phrase.has(Term::ThirdParty) || name.is_company && phrase.has(Term::Paid) && !self.sheet.is_letter;
         let below = self.sheet.cell_of(&name.span).and_then(|cell| self.sheet.cell_below(cell));
-        let is_addressed = phrase.position(&[Term::Attention]) == Some(0) && !name.is_company || below.is_some_and(|cell| cell.phrase.has(Term::Attention));
+        let is_addressed = phrase.position(&[Term::Attention]) == Some(0) && !name.is_company
+            || below.is_some_and(|cell| cell.phrase.has(Term::Attention));
         (is_slogan
             || is_addressed
             || is_remark
@@ -83,7 +84,10 @@ impl Page<'_> {
             return false;
         }
         let opens_street = row.text.contains(char::is_numeric) && cell.phrase.has(Term::Street);
-        let is_street = (opens_street || is_numbered) && (sheet.cell_below(cell).is_some_and(is_town) || opens_street && sheet.rows.get(name.span.row + 1).is_some_and(|next| next.cells.iter().any(is_town)));
+        let is_street = (opens_street || is_numbered)
+            && (sheet.cell_below(cell).is_some_and(is_town)
+                || opens_street
+                    && sheet.rows.get(name.span.row + 1).is_some_and(|next| next.cells.iter().any(is_town)));
         let is_before_postcode = is_under_number && POSTAL.is_match(&row.text[name.span.range.end..]);
         let is_in_state = IN_STATE.is_match(sheet.text(&cell.span)) && cell.span.range.start == name.span.range.start;
         is_bare_town || is_in_state || (is_street || is_before_postcode) && Chain::opening(&name.text).is_none()
