@@ -98,6 +98,12 @@ pub async fn claims(books: &Books) -> Result<Vec<OpenItem>, StoreError> {
     listed(books, Keys::starting_with(CLAIM)).try_collect().await
 }
 
+/// Of those, the first `most` behind the place `after`.
+pub async fn claims_page(books: &Books, after: Option<&str>, most: usize) -> Result<Vec<OpenItem>, StoreError> {
+    let keys = Keys::starting_with(CLAIM).after(after.map(|place| format!("{CLAIM}#{place}")).as_deref());
+    listed(books, keys.expecting(most)).take(most).try_collect().await
+}
+
 /// An item comes once for each list that it is in.
 pub fn all(books: &Books) -> BoxStream<'_, Result<OpenItem, StoreError>> {
     listed(books, Keys::all())

@@ -176,6 +176,7 @@ impl Run {
         assert_eq!([tax.input_tax, in_boxes(&["66"])], [sum(Account::RecoverableTax); 2], "seed {seed}");
         assert_eq!([tax.reverse_charge_tax, in_boxes(&["47", "85"])], [owed; 2], "seed {seed}");
         assert_eq!([tax.reverse_charge_claimed, in_boxes(&["67"])], [claimed; 2], "seed {seed}");
+        crate::totals::assert_tax_figures_are_the_reports(books, date(2026, 1, 1), date(2026, 2, 28)).await;
         let vendors_tax = tax.lines.iter().filter(|line| line.treatment != Treatment::ReverseCharge);
         let cost: Decimal = tax.lines.iter().map(|line| line.sum.net).chain(vendors_tax.map(|line| line.sum.tax)).sum();
         assert_eq!(cost, amount(&self.desk.total().await), "seed {seed}");

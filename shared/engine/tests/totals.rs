@@ -18,7 +18,7 @@ use countersign_engine::lookup;
 use countersign_engine::queries::owed::{Age, payables, payables_page};
 use countersign_engine::queries::search::{Place, Search, State, search};
 use countersign_engine::queries::status::status;
-use countersign_engine::queries::tax::tax_report;
+use countersign_engine::queries::tax::{tax_figures, tax_report};
 use countersign_rules::corrections::Corrections;
 use countersign_rules::decide::Outcome;
 use countersign_rules::payment::Settles;
@@ -122,7 +122,19 @@ async fn assert_true_to_the_documents(desk: &Desk) {
         |record: &DocumentRecord| record.decision.document.date.is_some_and(|day| from <= day && day <= to);
     let waiting = &those(&is_of_then) & &are(Outcome::Review);
     assert_eq!(tax_report(books, from, to).await.unwrap().waiting, waiting.len());
+    assert_tax_figures_are_the_reports(books, date(2026, 2, 1), date(2026, 3, 31)).await;
     assert_eq!(verify(books).await.unwrap().problems, []);
+}
+
+pub async fn assert_tax_figures_are_the_reports(books: &Books, from: Date, to: Date) {
+    let mut whole = tax_report(books, from, to).await.unwrap();
+    whole.sums.lines.iter_mut().for_each(|line| line.documents.clear());
+    whole.sums.boxes.iter_mut().for_each(|figure| figure.documents.clear());
+    let mut stored = tax_figures(books, from, to).await.unwrap();
+    for report in [&mut whole, &mut stored] {
+        report.sums.lines.retain(|line| !line.sum.net.is_zero() || !line.sum.tax.is_zero());
+    }
+    assert_eq!(serde_json::json!(stored), serde_json::json!(whole));
 }
 
 #[tokio::test]

@@ -61,6 +61,12 @@ pub struct Supply {
     pub is_acquisition: bool,
 }
 
+impl Supply {
+    pub fn seller(&self) -> Option<Country> {
+        self.country.or_else(|| Country::of_tax_number(self.tax_number.as_deref()?))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Posting {
     pub account: Account,

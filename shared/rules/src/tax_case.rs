@@ -35,7 +35,7 @@ pub enum TaxCase {
 
 impl TaxCase {
     pub fn of(part: &Part, supply: &Supply, home: Country) -> Self {
-        let seller = supply.country.or_else(|| Country::of_tax_number(supply.tax_number.as_deref()?));
+        let seller = supply.seller();
         match part.treatment {
             Treatment::Claimed => Self::Claimed,
             Treatment::ReverseCharge if supply.is_acquisition => Self::Acquisition,

@@ -3,6 +3,7 @@
 use axum::Extension;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
+use countersign_books::open_items::{self, OpenItem};
 use countersign_core::money::{Currency, Money};
 use countersign_engine::commands::act::Act;
 use countersign_engine::commands::pay::reimburse;
@@ -105,7 +106,7 @@ pub async fn pay_back(Extension(visit): Extension<Visit>) -> Result<Response, Fa
 }
 
 async fn reimburse_as_shown(visit: &Visit) -> Result<(), Failure> {
-    let (form, report) = (&visit.params, owed::claims(&visit.books).await?);
+    let (form, report) = (&visit.params, owed::claims_with(&visit.books, Vec::new()).await?);
     let date = form.date("date")?.ok_or_else(|| Failure::invalid("give the day of the payment"))?;
     let name = form.text("employee").ok_or_else(|| Failure::invalid("the form names no employee"))?;
     let owed = report.employees.iter().find(|employee| employee.name == name).map(|employee| employee.total);
@@ -122,7 +123,9 @@ async fn reimburse_as_shown(visit: &Visit) -> Result<(), Failure> {
 }
 
 async fn claims_page(visit: &Visit, result: Markup) -> Result<Page, Failure> {
-    let (report, policy) = (owed::claims(&visit.books).await?, lookup::policy(&visit.books).await?);
+    let mut items = open_items::claims_page(&visit.books, visit.params.text("after"), ROWS_PER_PAGE + 1).await?;
+    let pager = turn(&mut items, (ROWS_PER_PAGE, OpenItem::place), &visit.params, ("claims", &[]));
+    let (report, policy) = (owed::claims_with(&visit.books, items).await?, lookup::policy(&visit.books).await?);
     let accounts: std::collections::BTreeSet<_> =
         policy.cards.values().filter(|payer| matches!(payer, Payer::Account(_))).collect();
     let subtitle = format!("What employees paid with their own money: {}.", Money::new(report.total, report.currency));
@@ -137,6 +140,7 @@ async fn claims_page(visit: &Visit, result: Markup) -> Result<Page, Failure> {
                 })) }
             }
             @for one in &report.employees { (employee(visit, one, report.currency)) }
+            (pager)
             datalist #accounts { @for account in accounts { option value=(account) {} } }
         }
     };
@@ -157,6 +161,9 @@ fn employee(visit: &Visit, employee: &Employee, currency: Currency) -> Markup {
                     td.when { (format::day(claim.date)) }
                     td.sum { (money(claim.amount)) }
                 } } }
+            }
+            @if employee.documents.iter().map(|claim| claim.amount).sum::<Decimal>() != employee.total {
+                p.summary.muted { "The sum also holds documents on the other pages of this list." }
             }
             form.inline.foot method="post" action="claims" {
                 (visit.form_token())

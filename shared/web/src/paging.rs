@@ -23,16 +23,3 @@ pub fn turn<T>(
     let first = params.text("after").map(|_| ("First page", page(None)));
     pager(first, rows.last().filter(|_| has_more).map(|last| ("Next page", page(Some(&key(last))))))
 }
-
-/// For a list in memory: the page of `rows` that the address asks for, and the links to the others.
-pub fn paged<'a, T>(rows: &'a [T], params: &Params, path: &str, kept: &[&str]) -> (&'a [T], Markup) {
-    let start = params.get::<usize>("skip").unwrap_or_default().min(rows.len());
-    let end = (start + ROWS_PER_PAGE).min(rows.len());
-    let page = |skip: usize| {
-        let (skip, kept) = (skip.to_string(), kept.iter().map(|name| (*name, params.text(name))));
-        link(path, &kept.chain([("skip", Some(skip.as_str()))]).collect::<Vec<_>>())
-    };
-    let links =
-        pager((start > 0).then(|| ("First page", page(0))), (end < rows.len()).then(|| ("Next page", page(end))));
-    (&rows[start..end], links)
-}

@@ -13,7 +13,7 @@ use countersign_rules::corrections::{Correctable, Corrections};
 use maud::{Markup, html};
 
 use crate::failure::Failure;
-use crate::paging::paged;
+use crate::paging::{ROWS_PER_PAGE, turn};
 use crate::params::{Params, link};
 use crate::view::controls::{self, options, select};
 use crate::view::{Icon, Page, Section, empty_state, format, heading, ledger_tabs, problem, success};
@@ -23,15 +23,9 @@ const MAX_NAME_CHARS: usize = 200;
 
 pub async fn list(Extension(visit): Extension<Visit>) -> Result<Page, Failure> {
     let words = visit.params.text("q");
-    let (mut found, wanted) = (vendors::all(&visit.books).await?, fold(words.unwrap_or_default()));
-    found.retain(|vendor| {
-        [&vendor.name]
-            .into_iter()
-            .chain(&vendor.aliases)
-            .chain(&vendor.tax_numbers)
-            .any(|text| fold(text).contains(&wanted))
-    });
-    let (rows, pager) = paged(&found, &visit.params, "vendors", &["q"]);
+    let mut found = find(&visit, words).await?;
+    let pager =
+        turn(&mut found, (ROWS_PER_PAGE, |vendor: &Listed| vendor.name.clone()), &visit.params, ("vendors", &["q"]));
     let body = html! {
         main.page {
             (heading("Vendors", "What holds for each one's next documents. A vendor is here once a person has booked it.", html! {}))
@@ -46,7 +40,7 @@ pub async fn list(Extension(visit): Extension<Visit>) -> Result<Page, Failure> {
                 } @else {
                     table.rows {
                         thead { tr { th { "Vendor" } th { "Category" } th { "Country" } th.right { "Currency" } } }
-                        tbody { @for vendor in rows { (row(vendor)) } }
+                        tbody { @for vendor in &found { (row(vendor)) } }
                     }
                 }
             }
@@ -54,6 +48,18 @@ pub async fn list(Extension(visit): Extension<Visit>) -> Result<Page, Failure> {
         }
     };
     Ok(Page::new("Vendors", Section::Ledger, body))
+}
+
+/// Only a search reads all records, since a tax number and an alias each have their own.
+async fn find(visit: &Visit, words: Option<&str>) -> Result<Vec<Listed>, Failure> {
+    let after = visit.params.text("after");
+    let Some(wanted) = words.map(fold) else { return Ok(vendors::page(&visit.books, after, ROWS_PER_PAGE + 1).await?) };
+    let mut found = vendors::all(&visit.books).await?;
+    found.retain(|vendor| {
+        let mut texts = [&vendor.name].into_iter().chain(&vendor.aliases).chain(&vendor.tax_numbers);
+        Some(vendors::key(&vendor.name)) > after.map(vendors::key) && texts.any(|text| fold(text).contains(&wanted))
+    });
+    Ok(found)
 }
 
 fn row(vendor: &Listed) -> Markup {

@@ -7,6 +7,8 @@ use aws_sdk_dynamodb::Client;
 use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture};
 use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
 use countersign_books::index;
+use countersign_engine::commands::vendors::set;
+use countersign_rules::corrections::Corrections;
 use countersign_store::{Files, Store, embedded};
 use countersign_testing::invoice::Invoice;
 use countersign_web::Host;
@@ -15,8 +17,10 @@ use serde_json::Value;
 
 use crate::site::{Browser, POLICY, Site, set_policy};
 
-/// The tax report and a filtered search are not among them: they read the entries of their days.
-const PAGES: [&str; 12] = [
+/// A filtered search is not among them: it reads the entries of its days.
+const PAGES: [&str; 14] = [
+    "/tax?from=2026-01-01&to=2026-03-31",
+    "/vendors",
     "/queue",
     "/spot-checks",
     "/rejected",
@@ -88,6 +92,13 @@ async fn status_pages_and_a_deposit_read_no_more_of_larger_books() {
     for serials in [2..=FEW, FEW + 1..=MORE] {
         for serial in serials {
             site.ingest(Invoice::new(&format!("N-{serial}"), &serial.to_string()).xml()).await;
+            set(
+                &site.books,
+                &format!("Vendor {serial:03}"),
+                &Corrections { country: "DE".parse().ok(), ..Corrections::default() },
+            )
+            .await
+            .unwrap();
         }
         assert!(meter.of(site.status()).await.items < 90, "bookings add their increments up by themselves");
         index::add_up(&site.books).await.unwrap();

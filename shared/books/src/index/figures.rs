@@ -7,6 +7,7 @@ use countersign_core::reason::Code;
 use countersign_rules::decide::Outcome;
 use countersign_rules::entry::Entry;
 use countersign_rules::part::Part;
+use countersign_rules::tax_return::{Basis, Taxed};
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
@@ -26,6 +27,8 @@ pub enum Figure {
     ModelCalls,
     InputTokens,
     OutputTokens,
+    /// An employee, by the name as it was typed.
+    OwedTo(String),
 
     // By the month of arrival.
     Arrived,
@@ -39,6 +42,9 @@ pub enum Figure {
     Entries(Option<String>),
     Spend(Option<String>),
     Tax(Option<String>),
+    // By the month of posting, for the tax return.
+    NetOn(Basis),
+    TaxOn(Basis),
 
     /// By the day on the document, of those that have one.
     DatedTasks,
@@ -87,6 +93,27 @@ impl Totals {
         })
     }
 
+    /// What was posted in these whole months.
+    pub fn taxed(&self, first: Date, last: Date) -> impl Iterator<Item = (Basis, Taxed)> {
+        let bases = self.0.keys().filter_map(|(figure, _)| match figure {
+            Figure::NetOn(basis) | Figure::TaxOn(basis) => Some(*basis),
+            _ => None,
+        });
+        let sums = BTreeSet::from_iter(bases).into_iter().map(move |basis| {
+            let [net, tax] =
+                [Figure::NetOn(basis), Figure::TaxOn(basis)].map(|it| self.sum(&it, Some(first), Some(last)));
+            (basis, Taxed { net, tax })
+        });
+        sums.filter(|(_, sum)| !sum.net.is_zero() || !sum.tax.is_zero())
+    }
+
+    pub fn owed_to_employees(&self) -> impl Iterator<Item = (&str, Decimal)> {
+        self.0.iter().filter_map(|((figure, _), amount)| match figure {
+            Figure::OwedTo(name) => Some((name.as_str(), *amount)),
+            _ => None,
+        })
+    }
+
     pub(super) fn of_entry(entry: &Entry) -> Self {
         let (mut totals, month, parts) = (Self::default(), Some(entry.posted.first_of_month()), entry.parts());
         let categories: BTreeSet<&String> = parts.iter().map(|part| &part.category).collect();
@@ -96,6 +123,11 @@ impl Totals {
             totals.add(Figure::Entries(category.cloned()), month, 1);
             totals.add(Figure::Spend(category.cloned()), month, own().map(Part::gross).sum::<Decimal>());
             totals.add(Figure::Tax(category.cloned()), month, tax);
+        }
+        for part in &parts {
+            let basis = Basis::of(part, &entry.supply);
+            totals.add(Figure::NetOn(basis), month, part.net);
+            totals.add(Figure::TaxOn(basis), month, part.tax);
         }
         totals
     }

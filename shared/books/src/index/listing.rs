@@ -1,6 +1,6 @@
 //! A document as the lists show it. What it adds to the totals, and the lists that hold it, follow from this alone.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use countersign_core::reason::Code;
 use countersign_rules::decide::Outcome;
@@ -36,6 +36,8 @@ pub struct Listing {
     usage: Usage,
     /// The day on which the vendor is due to get it, and how much.
     payable: Option<(Date, Decimal)>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    owed_to_employees: BTreeMap<String, Decimal>,
 }
 
 impl Record for Listing {
@@ -85,7 +87,8 @@ impl Past {
 
 impl Listing {
     pub(super) fn new(record: &DocumentRecord, past: Past, check: Option<Check>, is_split: bool) -> Self {
-        let item = OpenItem::of(record).filter(|item| !item.owed.to_vendor.is_zero());
+        let item = OpenItem::of(record);
+        let payable = item.as_ref().map(|item| (item.due(), item.owed.to_vendor));
         Self {
             place: place(&record.arrival, &record.id),
             task: Task::of(record),
@@ -95,7 +98,8 @@ impl Listing {
             past,
             is_split,
             usage: record.usage,
-            payable: item.map(|item| (item.due(), item.owed.to_vendor)),
+            payable: payable.filter(|(_, amount)| !amount.is_zero()),
+            owed_to_employees: item.map(|item| item.owed.to_employees).unwrap_or_default(),
         }
     }
 
@@ -157,6 +161,7 @@ impl Listing {
             totals.add(Figure::Unpaid, Some(due), 1);
             totals.add(Figure::Payable, Some(due), amount);
         }
+        totals.extend(self.owed_to_employees.iter().map(|(name, owed)| (Figure::OwedTo(name.clone()), None, *owed)));
         totals.add(Figure::ModelCalls, None, self.usage.model_calls);
         totals.add(Figure::InputTokens, None, self.usage.input_tokens);
         totals.add(Figure::OutputTokens, None, self.usage.output_tokens);

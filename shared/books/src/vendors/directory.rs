@@ -1,13 +1,14 @@
 //! The vendors as people list and edit them.
 
 use std::collections::BTreeMap;
+use std::future::ready;
 
 use countersign_core::country::Country;
 use countersign_core::money::Currency;
 use countersign_core::sender::Senders;
 use countersign_rules::part::Treatment;
 use countersign_store::{Keys, StoreError, Transaction, until_settled};
-use futures::TryStreamExt;
+use futures::{StreamExt, TryStreamExt};
 use serde::Serialize;
 
 use super::record::{TAX_PREFIX, Vendor, key, named, under};
@@ -26,6 +27,13 @@ pub struct Listed {
     pub senders: Vec<Senders>,
 }
 
+impl Listed {
+    fn with(self, name: String, own: &Vendor) -> Self {
+        let Vendor { country, currency, category, treatment, senders, .. } = own.clone();
+        Self { name, country, currency, category, treatment, senders, ..self }
+    }
+}
+
 /// By name. Reads every record.
 pub async fn all(books: &Books) -> Result<Vec<Listed>, StoreError> {
     let records: BTreeMap<String, Vendor> = books.records().list(Keys::all()).try_collect().await?;
@@ -38,14 +46,23 @@ pub async fn all(books: &Books) -> Result<Vec<Listed>, StoreError> {
         if let Some(number) = own_key.strip_prefix(TAX_PREFIX) {
             listed.tax_numbers.push(number.to_uppercase());
         } else if *own_key == key(name) {
-            (listed.name, listed.category) = (name.clone(), record.category.clone());
-            (listed.country, listed.currency, listed.treatment) = (record.country, record.currency, record.treatment);
-            listed.senders.clone_from(&record.senders);
+            *listed = std::mem::take(listed).with(name.clone(), record);
         } else {
             listed.aliases.push(own_key.clone());
         }
     }
     Ok(vendors.into_values().collect())
+}
+
+/// The first `most` behind the one that is called `after`, without their tax numbers and aliases.
+pub async fn page(books: &Books, after: Option<&str>, most: usize) -> Result<Vec<Listed>, StoreError> {
+    let records = books.records().list::<Vendor>(Keys::all().after(after.map(key).as_deref()).expecting(most));
+    let own = |(own_key, record): (String, Vendor)| {
+        let name = record.name.clone().unwrap_or_else(|| own_key.clone());
+        let is_own = own_key == key(&name) && !own_key.starts_with(TAX_PREFIX);
+        ready(Ok(is_own.then(|| Listed::default().with(name, &record))))
+    };
+    records.try_filter_map(own).take(most).try_collect().await
 }
 
 /// Under its name or one of its aliases.

@@ -8,7 +8,7 @@ mod identity;
 mod lessons;
 mod record;
 
-pub use directory::{Listed, all, forget, get, merge, set};
+pub use directory::{Listed, all, forget, get, merge, page, set};
 pub use identity::{AsRead, Known, identify};
 pub use lessons::{Lesson, learn, unlearn};
 pub use record::{Vendor, key};

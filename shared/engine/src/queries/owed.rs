@@ -153,17 +153,25 @@ pub struct Claim {
 }
 
 pub async fn claims(books: &Books) -> Result<Claims, EngineError> {
-    let (currency, mut items) = (lookup::policy(books).await?.currency, open_items::claims(books).await?);
+    claims_with(books, open_items::claims(books).await?).await
+}
+
+/// All that each employee is owed, and of their documents those among `items`.
+pub async fn claims_with(books: &Books, mut items: Vec<OpenItem>) -> Result<Claims, EngineError> {
+    let (currency, totals) = (lookup::policy(books).await?.currency, index::totals(books, None).await?);
     items.sort_by(|one, other| (one.date, &one.id).cmp(&(other.date, &other.id)));
     let mut employees: BTreeMap<String, Employee> = BTreeMap::new();
+    let named = |name: &str| Employee { name: name.to_owned(), total: Decimal::ZERO, documents: Vec::new() };
     for OpenItem { id, vendor, date, owed, .. } in items {
         for (name, amount) in owed.to_employees {
-            let new = Employee { name: name.clone(), total: Decimal::ZERO, documents: Vec::new() };
-            let employee = employees.entry(name.to_lowercase()).or_insert(new);
-            employee.total += amount;
+            let employee = employees.entry(name.to_lowercase()).or_insert_with(|| named(&name));
             employee.documents.push(Claim { id: id.clone(), vendor: vendor.clone(), date, amount });
         }
     }
-    let total = Money::new(employees.values().map(|employee| employee.total).sum(), currency).amount();
-    Ok(Claims { currency, total, employees: employees.into_values().collect() })
+    for (name, owed) in totals.owed_to_employees() {
+        employees.entry(name.to_lowercase()).or_insert_with(|| named(name)).total += owed;
+    }
+    let money = |amount| Money::new(amount, currency).amount();
+    let employees = Vec::from_iter(employees.into_values().map(|it| Employee { total: money(it.total), ..it }));
+    Ok(Claims { currency, total: money(employees.iter().map(|employee| employee.total).sum()), employees })
 }

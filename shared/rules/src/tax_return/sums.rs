@@ -10,8 +10,8 @@ use rust_decimal::Decimal;
 use serde::Serialize;
 
 use super::form::{BoxRule, Form, Measure};
-use super::{germany, united_kingdom};
-use crate::entry::EntryKind;
+use super::{Basis, germany, united_kingdom};
+use crate::entry::{EntryKind, Supply};
 use crate::ledger::LedgerEntry;
 use crate::netting::without_undone;
 use crate::part::{Part, Treatment};
@@ -91,9 +91,23 @@ pub struct Source {
 
 impl TaxReturn {
     pub fn of(entries: &[LedgerEntry], country: Country, currency: Currency) -> Self {
-        let entries: Vec<(&LedgerEntry, Vec<Part>)> =
-            without_undone(entries).into_iter().map(|posted| (posted, posted.entry.parts())).collect();
-        let books = Summing { entries, country, currency };
+        let purchases = without_undone(entries).into_iter().map(|posted| Purchase {
+            posted: Some(posted),
+            supply: posted.entry.supply.clone(),
+            parts: posted.entry.parts(),
+        });
+        Self::summed(Summing { purchases: purchases.collect(), country, currency })
+    }
+
+    /// The same figures, without the documents that make them.
+    pub fn of_sums(sums: impl Iterator<Item = (Basis, Taxed)>, country: Country, currency: Currency) -> Self {
+        let purchases = sums.map(|(basis, sum)| basis.purchase(sum));
+        let purchases = purchases.map(|(supply, part)| Purchase { posted: None, supply, parts: vec![part] });
+        Self::summed(Summing { purchases: purchases.collect(), country, currency })
+    }
+
+    fn summed(books: Summing) -> Self {
+        let Summing { country, currency, .. } = books;
         let form = form(country);
         let boxes = form.iter().flat_map(|form| form.boxes.iter().map(|rule| books.form_box(form.word, rule)));
         Self {
@@ -117,8 +131,19 @@ fn form(country: Country) -> Option<&'static Form> {
     }
 }
 
+struct Purchase<'a> {
+    /// `None` for the sum of many.
+    posted: Option<&'a LedgerEntry>,
+    supply: Supply,
+    parts: Vec<Part>,
+}
+
+fn shares<T>(each: Vec<(&Purchase, T)>) -> Vec<Share<T>> {
+    each.into_iter().filter_map(|(purchase, adds)| Some(Share { source: Source::of(purchase.posted?), adds })).collect()
+}
+
 struct Summing<'a> {
-    entries: Vec<(&'a LedgerEntry, Vec<Part>)>,
+    purchases: Vec<Purchase<'a>>,
     country: Country,
     currency: Currency,
 }
@@ -129,7 +154,7 @@ impl Summing<'_> {
     }
 
     fn total(&self, amount: fn(&Part) -> Decimal) -> Decimal {
-        self.sum(self.entries.iter().flat_map(|(_, parts)| parts).map(amount))
+        self.sum(self.purchases.iter().flat_map(|purchase| &purchase.parts).map(amount))
     }
 
     fn taxed(&self, each: impl Iterator<Item = Taxed> + Clone) -> Taxed {
@@ -142,33 +167,31 @@ impl Summing<'_> {
             let percent = part.percent.filter(|percent| !percent.is_zero()).map(|percent| percent.normalize());
             (part.treatment, is_blocked, std::cmp::Reverse(percent))
         };
-        let mut lines: BTreeMap<_, Vec<Share<Taxed>>> = BTreeMap::new();
-        for (posted, parts) in &self.entries {
+        let mut lines: BTreeMap<_, Vec<(&Purchase, Taxed)>> = BTreeMap::new();
+        for purchase in &self.purchases {
             let mut own: BTreeMap<_, Vec<Taxed>> = BTreeMap::new();
-            for part in parts {
+            for part in &purchase.parts {
                 own.entry(place(part)).or_default().push(Taxed { net: part.net, tax: part.tax });
             }
             for (place, parts) in own {
-                let share = Share { source: Source::of(posted), adds: self.taxed(parts.iter().copied()) };
-                lines.entry(place).or_default().push(share);
+                lines.entry(place).or_default().push((purchase, self.taxed(parts.iter().copied())));
             }
         }
-        let lines = lines.into_iter().map(|((treatment, blocked, percent), documents)| {
-            let sum = self.taxed(documents.iter().map(|share| share.adds));
-            Line { treatment, percent: percent.0, blocked, sum, documents }
+        let lines = lines.into_iter().map(|((treatment, blocked, percent), each)| {
+            let sum = self.taxed(each.iter().map(|(_, adds)| *adds));
+            Line { treatment, percent: percent.0, blocked, sum, documents: shares(each) }
         });
         lines.collect()
     }
 
     fn form_box(&self, word: &str, rule: &BoxRule) -> FormBox {
-        let shares = self.entries.iter().filter_map(|(posted, parts)| {
-            let is_held =
-                |part: &&Part| (rule.holds)(TaxCase::of(part, &posted.entry.supply, self.country), part.percent);
-            let amount = self.sum(parts.iter().filter(is_held).map(|part| rule.sums.of(part)));
-            (!amount.is_zero()).then(|| Share { source: Source::of(posted), adds: Figure { amount } })
+        let each = self.purchases.iter().filter_map(|purchase| {
+            let is_held = |part: &&Part| (rule.holds)(TaxCase::of(part, &purchase.supply, self.country), part.percent);
+            let amount = self.sum(purchase.parts.iter().filter(is_held).map(|part| rule.sums.of(part)));
+            (!amount.is_zero()).then_some((purchase, Figure { amount }))
         });
-        let documents: Vec<Share<Figure>> = shares.collect();
-        let amount = self.sum(documents.iter().map(|share| share.adds.amount));
+        let each: Vec<(&Purchase, Figure)> = each.collect();
+        let amount = self.sum(each.iter().map(|(_, adds)| adds.amount));
         let filed = if rule.sums == Measure::Net { amount.trunc().normalize() } else { amount };
         FormBox {
             number: rule.number,
@@ -176,7 +199,7 @@ impl Summing<'_> {
             title: rule.title,
             amount,
             filed,
-            documents,
+            documents: shares(each),
         }
     }
 }
