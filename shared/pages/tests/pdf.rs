@@ -117,7 +117,7 @@ fn a_font_that_names_another_digit_than_it_draws_goes_to_ocr() {
         for digit in 0..10 {
             assert!(!goes_to_ocr(digit, digit), "{face} {digit}");
         }
-        for (drawn, named) in [(1, 4), (1, 7), (7, 1), (2, 3), (3, 8), (5, 6), (6, 9), (0, 9), (4, 1)] {
+        for (drawn, named) in [(1, 4), (1, 7), (7, 1), (2, 3), (3, 8), (5, 6), (6, 9), (0, 9), (4, 1), (8, 0), (0, 8)] {
             assert!(goes_to_ocr(drawn, named), "{face} {drawn} as {named}");
         }
     }

@@ -37,6 +37,9 @@ pub fn candidates(outline: &Silhouette) -> &'static str {
     let (holes, bays): (Vec<Gap>, Vec<Gap>) = grid.gaps().into_iter().partition(|gap| gap.opens == Opens::Nowhere);
     let bay = |side: Opens| bays.iter().find(|bay| bay.opens == side).map(|bay| bay.middle);
     match (holes.as_slice(), bay(Opens::Left), bay(Opens::Right)) {
+        // A slash leaves two holes side by side.
+        ([one, other], _, _) if one.height + other.height > 1.0 => "0",
+        ([_, _], _, _) if grid.has_a_waist() => "8",
         ([_, _, ..], _, _) => "80",
         ([hole], _, _) if hole.height > 0.55 && !grid.has_a_crossbar() => "0",
         ([hole], Some(left), _) if hole.middle > 0.58 && left < hole.middle => "9",
@@ -74,6 +77,10 @@ impl Grid {
     /// As an open 4 has, and a 1 that is a plain bar.
     fn has_a_crossbar(&self) -> bool {
         (ROWS / 7..ROWS / 2).any(|row| self.0.iter().filter(|column| column[row]).count() > COLUMNS * 4 / 5)
+    }
+
+    fn has_a_waist(&self) -> bool {
+        (ROWS * 2 / 5..ROWS * 2 / 3).any(|row| self.0[..COLUMNS / 10].iter().all(|column| !column[row]))
     }
 
     /// Above the foot, where a 2 does and a slanted 1 does not.
