@@ -1,6 +1,8 @@
 //! Which row of a receipt is its total.
 
 use countersign_core::page::Witness;
+use countersign_core::reason::Code;
+use countersign_reader::Reader;
 
 use crate::page::scanned;
 
@@ -45,12 +47,25 @@ fn a_smudge_rivals_no_clear_date_and_a_meal_is_dated_by_its_start() {
 }
 
 #[test]
+fn a_file_with_no_reading_at_all_lacks_its_fields() {
+    let reader = Reader::builtin();
+    let extraction = reader.extract(&reader.survey(&Witness::default()), &[]);
+    let reasons = crate::uncorrected(&extraction).reasons;
+    assert!(reasons.iter().any(|reason| reason.code() == Code::MissingField));
+}
+
+#[test]
 fn a_faint_date_names_what_else_it_may_be() {
-    let page =
-        scanned("Sandpiper Hardware\nDayton, OH 45402\n03/16/2026?03/18/2026?08/16/2026\nTotal  9.00\nVisa  9.00");
-    let reasons: Vec<String> = crate::examined(&page).reasons.iter().map(ToString::to_string).collect();
+    let reasons = |date: &str| -> Vec<String> {
+        let page = scanned(&format!("Sandpiper Hardware\nDayton, OH 45402\n{date}\nTotal  9.00\nVisa  9.00"));
+        crate::examined(&page).reasons.iter().map(ToString::to_string).collect()
+    };
     assert_eq!(
-        reasons,
+        reasons("03/16/2026?03/18/2026?08/16/2026"),
         ["The date \"03/16/2026\" is not printed clearly, and may be 18 March 2026 or 16 August 2026."]
+    );
+    assert_eq!(
+        reasons("06/03/18?00/03/18?08/03/18"),
+        ["The date \"06/03/18\" is not printed clearly, and may be 3 August 2018."]
     );
 }

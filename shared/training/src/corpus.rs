@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Map, Value};
+use countersign_core::page::Witness;
+use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
@@ -77,15 +78,18 @@ impl Corpus {
         Ok(serde_json::from_slice(&fs::read(kept)?)?)
     }
 
-    /// The evidence that the program stores for a file.
+    /// The evidence that the program stores for a file. One that it splits has none, and so counts as not booked.
     fn ingest(&self, file: &Path) -> Result<Vec<u8>> {
         let scratch = tempfile::tempdir()?;
         let (data, policy) = (scratch.path().join("data"), scratch.path().join("policy.toml"));
         fs::write(&policy, "country = \"US\"\ncurrency = \"USD\"\nmax_age_days = 1\n[limits]\ndefault = \"1\"\n")?;
         let mut command = Command::new(&self.bin);
-        command.arg("--data").arg(&data).arg("--policy").arg(policy).args(["ingest", "--reader", "builtin"]).arg(file);
-        let done = command.output().with_context(|| format!("cannot run {}", self.bin.display()))?;
+        command.arg("--data").arg(&data).arg("--policy").arg(policy).args(["ingest", "--json", "--reader", "builtin"]);
+        let done = command.arg(file).output().with_context(|| format!("cannot run {}", self.bin.display()))?;
         ensure!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+        if serde_json::from_slice::<Value>(&done.stdout)?["outcome"] == "split" {
+            return Ok(json!({"witness": Witness::default(), "readings": []}).to_string().into_bytes());
+        }
         let mut records = WalkDir::new(data.join("records")).into_iter().flatten().flat_map(|it| fs::read(it.path()));
         records.find(|record| serde_json::from_slice::<Evidence>(record).is_ok()).context("no evidence was stored")
     }

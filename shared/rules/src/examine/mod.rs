@@ -81,7 +81,7 @@ fn rest_of_entry(found: &mut Examination, figures: &Figures, corrections: &Corre
 
 /// Of a file that no reader got through, the failure says all, until a reviewer types it in.
 pub(crate) fn has_something_to_check(extraction: &Extraction, corrections: &Corrections) -> bool {
-    extraction.source != Source::Nothing || !corrections.is_empty()
+    extraction.source != Source::Nothing || extraction.failures.is_empty() || !corrections.is_empty()
 }
 
 fn identity(extraction: &Extraction, corrections: &Corrections, confirmed: &ConfirmedVendor) -> Document {
