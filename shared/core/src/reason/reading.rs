@@ -119,6 +119,9 @@ impl fmt::Display for ReadingFault {
             OpenCurrency { possible, .. } if matches!(possible.len(), 2 | 3) => {
                 format!("The amounts can be in {}.", joined(possible, " or "))
             }
+            OpenCurrency { sign: Some(sign), possible } if possible.is_empty() => {
+                format!("It is not certain that \"{sign}\" is the total's currency, and the page shows no country.")
+            }
             OpenCurrency { sign: Some(sign), .. } => {
                 format!("\"{sign}\" stands for several currencies, and the page does not show which.")
             }

@@ -84,7 +84,10 @@ fn issue_date(case: &Case, calendar: &Calendar) -> Field<Date> {
         return Field { support: vec![Support::Code], ..Field::of([day], Some(sheet.region(&shown.span))) };
     }
     let rivals = sheet.rows[shown.span.row].rival_dates(&shown.span.range);
-    let misread: BTreeSet<Date> = rivals.iter().flat_map(|rival| calendar.days(rival)).collect();
+    // `00/03/18` is a date only with its year first, so it is no rival of 6 March.
+    let is_own = |order: Order| shown.date.readings.iter().any(|(own, day)| *own == order && days.contains(day));
+    let rivals = rivals.iter().filter(|rival| rival.readings.iter().any(|(order, _)| is_own(*order)));
+    let misread: BTreeSet<Date> = rivals.flat_map(|rival| calendar.days(rival)).collect();
     let text = sheet.text(&shown.span).to_owned();
     let doubt = match coded {
         Some(day) => Some(
