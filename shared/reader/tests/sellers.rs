@@ -94,12 +94,14 @@ fn nothing_else_is_booked_in_place_of_an_illegible_logo() {
         "Calle Cantera, 87\n24665 Villanueva".to_owned(),
         "52 Quarry Street\nDayton, OH 45402\nReceipt\nGround coffee\n3 x 8.89    26.67".to_owned(),
         "Powered by Tern Software Inc".to_owned(),
+        "HAVE A NICE DAY".to_owned(),
         format!("Morgenrot Trading Ltd{wide}Invoice 88\nAttn: Purchasing\n8 Market Street\nDayton, OH 45402"),
         format!("\n\n\n\n\n\n\nMorgenrot Trading Ltd{wide}Invoice 88\n8 Market Street\nDayton, OH 45402"),
     ];
-    for head in heads {
-        let name = extracted(&scanned(&format!("{head}{BILL}"))).seller.name;
-        assert!(name.best().is_none() || !name.doubts.is_empty(), "{head}");
+    let paid = "\nPaid by card    16.00\nIBAN GB29 NWBK 6016 1331 9268 19";
+    for page in heads.iter().flat_map(|head| ["", paid].map(|end| format!("{head}{BILL}{end}"))) {
+        let name = extracted(&scanned(&page)).seller.name;
+        assert!(name.best().is_none() || !name.doubts.is_empty(), "{page}");
     }
 }
 

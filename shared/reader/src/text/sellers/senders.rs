@@ -32,9 +32,11 @@ impl Page<'_> {
 
     /// Over a scanned letter's first name there may be room for a logo that was not read.
     pub fn may_be_addressee(&self, name: &Found) -> bool {
-        let (row, is_paid) = (&self.sheet.rows[name.span.row], self.figures.iter().any(|it| it.role == Role::Payment));
+        let (rows, is_paid) = (&self.sheet.rows, self.figures.iter().any(|it| it.role == Role::Payment));
+        let is_from_till = is_paid && !rows.iter().any(|row| row.phrase.has(Term::Bank));
+        let row = &rows[name.span.row];
         let is_low = row.region.top > self.usual_height * LETTERHEAD_HEIGHTS;
-        self.sheet.is_letter && !row.exact && !is_paid && is_low && !name.is_vouched_for
+        self.sheet.is_letter && !row.exact && !is_from_till && is_low && !name.is_vouched_for
     }
 
     pub fn has_headed_rival(&self, name: &Found) -> bool {

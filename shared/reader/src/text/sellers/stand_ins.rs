@@ -53,6 +53,7 @@ impl Page<'_> {
             || self.is_in_address(name)
             || self.is_scrawl(name)
             || self.is_item(name)
+            || self.is_said_of_another(name)
             || is_third_party
             || name.span.row >= self.head_rows && (is_in_sentence || is_office))
             && !self.domains.iter().any(|domain| are_alike(domain, &name.key))
@@ -91,6 +92,15 @@ impl Page<'_> {
         let is_before_postcode = is_under_number && POSTAL.is_match(&row.text[name.span.range.end..]);
         let is_in_state = IN_STATE.is_match(sheet.text(&cell.span)) && cell.span.range.start == name.span.range.start;
         is_bare_town || is_in_state || (is_street || is_before_postcode) && Chain::opening(&name.text).is_none()
+    }
+
+    /// A sole trader's name is followed by the trade, behind a dash or a dot, or by a guild with the member's number.
+    fn is_said_of_another(&self, name: &Found) -> bool {
+        let (row, first) = (&self.sheet.rows[name.span.row], &self.names[0]);
+        let between = row.text.get(first.span.range.end..name.span.range.start).unwrap_or_default().trim();
+        let is_trade = first.span.row == name.span.row && ["-", "–", "·", "•", "|"].contains(&between);
+        let is_guild = self.sheet.is_letter && name.is_branch && !are_alike(&first.key, &name.key);
+        (is_trade || is_guild) && first.is_name && !name.is_company && Chain::opening(&name.text).is_none()
     }
 
     /// With its price in the next row.
