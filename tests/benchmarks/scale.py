@@ -32,10 +32,10 @@ MIN_CPU_SECONDS = 1
 
 FLAT = ["status", "list --limit 50"]
 PAGES = ["queue", "spot-checks", "rejected", "files", "ledger", f"overview?until={YEAR}-12-31", "documents"]
-PAGES += ["payables", "claims", "month-end", "vendors", "bank"]
+PAGES += ["payables", "claims", "month-end", "vendors", "bank", f"tax?from={YEAR}-10-01&to={YEAR}-12-31"]
 WHOLE = ["list", "list --json", "review list", "report payables", f"report tax --from {YEAR}-01-01 --to {YEAR}-12-31"]
 WHOLE += [f"export --format {name} --out out" for name in ("csv", "hledger", "xero", "quickbooks", "datev")]
-WHOLE += ["search storage --json", "reconcile", "verify", "backup --out books.zip"]
+WHOLE += ["search storage --json", "reconcile", "verify", "replay", "backup --out books.zip"]
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,10 @@ def showing(books: Books, _count: int) -> dict[str, Cost]:
 
 
 def reading(books: Books, _count: int) -> dict[str, Cost]:
-    return {command: books.repeat(*command.split()) for command in WHOLE}
+    costs = {command: books.repeat(*command.split()) for command in WHOLE}
+    with tempfile.TemporaryDirectory() as empty:
+        restored = Books(books.program, Path(empty))
+        return costs | {"restore": restored.run("restore", str(books.folder.resolve() / "books.zip"))}
 
 
 def main() -> int:
