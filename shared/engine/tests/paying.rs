@@ -134,3 +134,19 @@ async fn an_employee_who_pays_an_invoice_is_owed_until_paid_back() {
     assert!(unpay(&desk.books, &booked.id, Some(1), &because("a slip")).await.is_err(), "it is paid back already");
     desk.assert_sound().await;
 }
+
+#[tokio::test]
+async fn a_day_that_one_claim_refuses_pays_none_back() {
+    for dates in [["2026-01-10", "2026-03-10"], ["2026-03-10", "2026-01-10"]] {
+        let desk = desk().await;
+        let payer = Some(Payer::Employee("Dana".to_owned()));
+        let order = Order { date: DAY, amount: None, settles: Settles::ItsAmount, payer };
+        for (number, dated) in ["1", "2"].into_iter().zip(dates) {
+            let booked = desk.ingest(&Invoice { date: dated.to_owned(), ..Invoice::new(number, "100.00") }.xml()).await;
+            pay(&desk.books, &booked.id, &order, &because("urgent")).await.unwrap();
+        }
+        let refusal = reimburse(&desk.books, "Dana", (date(2025, 3, 19), None), &because("payroll")).await.unwrap_err();
+        assert!(refusal.to_string().contains("long before"), "{refusal}");
+        assert_eq!(claims(&desk.books).await.unwrap().total, dec!(238.00));
+    }
+}

@@ -109,11 +109,14 @@ pub async fn reimburse(
     if items.is_empty() {
         return Err(EngineError::refused(format!("nothing is owed to {employee}")));
     }
+    // Each document has a commit of its own, so a day that one refuses must be refused before the first.
+    for item in &items {
+        check_day(&Change::open(books, &mut books.begin(), &item.id).await?, date)?;
+    }
     for item in items {
         let pay_back = || async {
             let mut transaction = books.begin();
             let mut change = Change::open(books, &mut transaction, &item.id).await?;
-            check_day(&change, date)?;
             let mut sum = Decimal::ZERO;
             for (employee, amount) in change.record.owed().to_employees.into_iter().filter(|(name, _)| is_theirs(&name))
             {
