@@ -101,7 +101,7 @@ fn nothing_else_is_booked_in_place_of_an_illegible_logo() {
     let paid = "\nPaid by card    16.00\nIBAN GB29 NWBK 6016 1331 9268 19";
     for page in heads.iter().flat_map(|head| ["", paid].map(|end| format!("{head}{BILL}{end}"))) {
         let name = extracted(&scanned(&page)).seller.name;
-        assert!(name.best().is_none() || !name.doubts.is_empty(), "{page}");
+        assert!(name.best().is_none() || !name.doubts.is_empty(), "{:?} in {page}", name.best());
     }
 }
 

@@ -9,7 +9,7 @@ use crate::text::naming::{POSTAL, is_prose, is_sentence, is_slogan};
 use crate::text::sheet::{Cell, overlap};
 use crate::text::shops::Chain;
 use crate::text::words::Term;
-use crate::text::{pattern, towns};
+use crate::text::{figures, pattern, towns};
 
 /// With its state and its postcode.
 const TOWN_WORDS: usize = 4;
@@ -103,10 +103,13 @@ impl Page<'_> {
         (is_trade || is_guild) && first.is_name && !name.is_company && Chain::opening(&name.text).is_none()
     }
 
-    /// With its price in the next row.
+    /// With its price in the next row, or in its own where the list starts at the top.
     fn is_item(&self, name: &Found) -> bool {
-        let is_in_body = self.first_address.is_some_and(|address| address + 1 < name.span.row);
-        !self.sheet.is_letter && !name.is_company && is_in_body && self.has_figure(name.span.row + 1)
+        let row = name.span.row;
+        let is_in_body = self.first_address.is_some_and(|address| address + 1 < row);
+        let is_priced = figures::in_row(self.figures, row).iter().any(|figure| figure.value.scale() >= 2);
+        let is_listed = is_priced || is_in_body && !self.sheet.is_letter;
+        !name.is_company && is_listed && self.has_figure(row + 1)
     }
 
     /// A note by hand or what is left of a logo: hardly legible, and nowhere else on the page.
