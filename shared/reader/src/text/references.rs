@@ -115,7 +115,7 @@ fn names(sheet: &Sheet, span: &Span) -> Option<Names> {
 }
 
 /// The text after an IBAN can look like more of it, so its check digits say where it ends.
-fn ibans(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+pub fn ibans(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
     IBAN.find_iter(text).filter_map(|found| {
         let ends_word = |end: &usize| !text[*end..].starts_with(|c: char| c.is_ascii_alphanumeric());
         let mut ends = (found.start()..=found.end()).filter(ends_word);

@@ -4,7 +4,8 @@ use super::candidates::{FOOTER_ROWS, Found, LETTERHEAD_ROWS, Page, are_alike, is
 use crate::text::blocks::block_under;
 use crate::text::figures::Role;
 use crate::text::naming::POSTAL;
-use crate::text::sheet::Cell;
+use crate::text::references::ibans;
+use crate::text::sheet::{Cell, TextRow};
 use crate::text::shops::Chain;
 use crate::text::words::Term;
 
@@ -33,7 +34,8 @@ impl Page<'_> {
     /// Over a scanned letter's first name there may be room for a logo that was not read.
     pub fn may_be_addressee(&self, name: &Found) -> bool {
         let (rows, is_paid) = (&self.sheet.rows, self.figures.iter().any(|it| it.role == Role::Payment));
-        let is_from_till = is_paid && !rows.iter().any(|row| row.phrase.has(Term::Bank));
+        let has_bank_details = |row: &TextRow| row.phrase.has(Term::Bank) || ibans(&row.text).next().is_some();
+        let is_from_till = is_paid && !rows.iter().any(has_bank_details);
         let row = &rows[name.span.row];
         let is_low = row.region.top > self.usual_height * LETTERHEAD_HEIGHTS;
         self.sheet.is_letter && !row.exact && !is_from_till && is_low && !name.is_vouched_for
