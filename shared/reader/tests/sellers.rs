@@ -99,10 +99,12 @@ fn nothing_else_is_booked_in_place_of_an_illegible_logo() {
         format!("\n\n\n\n\n\n\nMorgenrot Trading Ltd{wide}Invoice 88\n8 Market Street\nDayton, OH 45402"),
     ];
     let paid = "\nPaid by card    16.00\nIBAN GB29 NWBK 6016 1331 9268 19";
-    for page in heads.iter().flat_map(|head| ["", paid].map(|end| format!("{head}{BILL}{end}"))) {
+    let pages = heads.iter().flat_map(|head| ["", paid].map(|end| format!("{head}{BILL}{end}")));
+    let booked = pages.filter_map(|page| {
         let name = extracted(&scanned(&page)).seller.name;
-        assert!(name.best().is_none() || !name.doubts.is_empty(), "{:?} in {page}", name.best());
-    }
+        name.best().filter(|_| name.doubts.is_empty()).map(|name| format!("{name} in {page}"))
+    });
+    assert_eq!(booked.collect::<Vec<_>>(), Vec::<String>::new());
 }
 
 #[test]
