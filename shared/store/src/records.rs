@@ -95,6 +95,20 @@ impl Keys {
         if self.is_backwards { listed.rev().collect() } else { listed.collect() }
     }
 
+    /// The range cut down to what is left, or a folder's engine would walk it from its start for every page.
+    /// DynamoDB refuses a range that runs backwards, and a start outside the range.
+    fn rest(mut self) -> Option<Self> {
+        let end = if self.is_backwards { &self.first } else { &self.last };
+        if self.first > self.last || self.after.as_ref().is_some_and(|after| !self.precedes(after, end)) {
+            return None;
+        }
+        self.after = self.after.take().filter(|after| self.holds(after));
+        if let Some(after) = &self.after {
+            after.clone_into(if self.is_backwards { &mut self.last } else { &mut self.first });
+        }
+        Some(self)
+    }
+
     fn holds(&self, key: &String) -> bool {
         (&self.first..=&self.last).contains(&key)
     }
@@ -265,29 +279,29 @@ impl Records {
         keys: Keys,
         attributes: Option<String>,
     ) -> BoxStream<'static, Result<Item, StoreError>> {
-        // DynamoDB refuses a range that runs backwards, and a start outside the range.
-        let end = if keys.is_backwards { &keys.first } else { &keys.last };
-        if keys.first > keys.last || keys.after.as_ref().is_some_and(|after| !keys.precedes(after, end)) {
-            return stream::empty().boxed();
-        }
-        let start = keys.after.as_ref().filter(|after| keys.holds(after)).map(|after| self.key(kind, after).item());
+        let partition = self.key(kind, "").partition;
         let query = (self.store.client.query().table_name(&self.store.table))
             .key_condition_expression("pk = :pk AND sk BETWEEN :first AND :last")
-            .expression_attribute_values(":pk", text(self.key(kind, "").partition))
-            .expression_attribute_values(":first", text(keys.first))
-            .expression_attribute_values(":last", text(keys.last))
+            .expression_attribute_values(":pk", text(&partition))
             .set_projection_expression(attributes)
-            .set_exclusive_start_key(start)
             .consistent_read(true)
             .scan_index_forward(!keys.is_backwards)
             .limit(keys.per_page);
-        let items = query.into_paginator().items().send();
-        let listed = stream::try_unfold(items, |mut items| async move {
-            let next =
-                items.try_next().boxed().await.map_err(|error| StoreError::unavailable("list the table", error))?;
-            Ok(next.map(|item| (item, items)))
+        let pages = stream::try_unfold(keys.rest(), move |keys| {
+            let (query, partition) = (query.clone(), partition.clone());
+            async move {
+                let Some(keys) = keys else { return Ok(None) };
+                let query = query
+                    .expression_attribute_values(":first", text(&keys.first))
+                    .expression_attribute_values(":last", text(&keys.last))
+                    .set_exclusive_start_key(keys.after.clone().map(|sort| Key { partition, sort }.item()));
+                let page =
+                    query.send().boxed().await.map_err(|error| StoreError::unavailable("list the table", error))?;
+                let rest = page.last_evaluated_key.and_then(|last| keys.after(Some(&Key::of(&last).sort)).rest());
+                Ok::<_, StoreError>(Some((stream::iter(page.items.unwrap_or_default()).map(Ok), rest)))
+            }
         });
-        listed.boxed()
+        pages.try_flatten().boxed()
     }
 
     pub(crate) async fn body_of(&self, item: &Item) -> Result<Stored, StoreError> {

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod backup;
+mod paging;
 mod seats;
 
 use std::time::Duration;
@@ -107,6 +108,8 @@ async fn a_listing_pages_in_order_and_stays_in_its_tenant() {
     let keys = async |keys| records.list_keys::<Note>(keys).try_collect::<Vec<_>>().await.unwrap();
     let all = keys(Keys::all()).await;
     assert!(all.len() == 450 && all.is_sorted());
+    assert_eq!(keys(Keys::all().expecting(9)).await, all);
+    assert!(keys(Keys::between("0#00", "4").backwards().expecting(9)).await.iter().eq(all.iter().rev()));
     assert_eq!(keys(Keys::between("1", "2")).await.len(), 180);
     assert_eq!(keys(Keys::starting_with("3#").after(Some("3#87"))).await, ["3#88", "3#89"]);
     assert!(keys(Keys::between("4", "1")).await.is_empty());
