@@ -36,12 +36,9 @@ pub fn measure(count: usize, in_full: bool) -> Result<()> {
     Ok(())
 }
 
-/// Prints a document's label and its rows, with a bar between columns.
-pub fn show(seed: u16) {
-    let Generated { witness, label } = generator::document(seed);
-    println!("{label}");
-    for row in witness.rows() {
-        let words = row.words.iter().flat_map(|word| [if word.continues { " " } else { " | " }, &word.text]);
-        println!("{:5}{}", row.region().unwrap_or_default().left, words.collect::<String>());
-    }
+/// Prints a document's label, and what the reader makes of it.
+pub fn show(seed: u16) -> Result<()> {
+    println!("{}", generator::document(seed).label);
+    report::rows(&sample(seed)?);
+    Ok(())
 }

@@ -57,8 +57,7 @@ struct Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     if let Some(seed) = arguments.show {
-        generated::show(seed);
-        return Ok(());
+        return generated::show(seed);
     }
     if let Some(count) = arguments.generated {
         return generated::measure(count, arguments.misses);
