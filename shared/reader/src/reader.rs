@@ -8,7 +8,6 @@ use countersign_core::proposal::{Proposal, Reading};
 use sha2::{Digest, Sha256};
 
 use crate::scorer::Models;
-use crate::text::parties::SELLER;
 use crate::text::sellers::Drawn;
 use crate::text::survey::Survey;
 use crate::text::words::{self, Vocabulary};
@@ -57,11 +56,7 @@ impl Reader {
 
     /// Most of the work of reading, so do it once for each document.
     pub fn survey(&self, witness: &Witness) -> Survey {
-        let mut survey = Survey::with(witness, self.vocabulary.clone(), self.models.clone());
-        if let Some(page) = witness.pages.first() {
-            survey.parties.look_at_artwork(page, &survey.sheet, self.models.of(SELLER));
-        }
-        survey
+        Survey::with(witness, self.vocabulary.clone(), self.models.clone())
     }
 
     /// Whether the seller may be named only in a picture that OCR has yet to read.

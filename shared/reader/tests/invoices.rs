@@ -4,8 +4,8 @@ use countersign_core::proposal::Kind;
 use jiff::civil::date;
 use rust_decimal::{Decimal, dec};
 
-use crate::examined;
-use crate::page::embedded;
+use crate::page::{embedded, scanned};
+use crate::{examined, outcome};
 
 const HEAD: &str = "
     Tannhof Papier GmbH · Uferweg 4 · 34117 Kassel
@@ -20,6 +20,34 @@ const HEAD: &str = "
 #[test]
 fn invoices_are_booked_at_their_own_total_and_other_documents_never() {
     crate::assert_outcomes(include_str!("pages/invoices.txt"), embedded);
+}
+
+/// `left` and `right` share the first row.
+fn scanned_letter(left: &str, right: &str, fields: &str) -> String {
+    let parties = "Alder Joinery Ltd\n2 Forge Lane, York YO1 7HH\nwww.alder-joinery.example";
+    let sums = "Shelf    100.00\nSubtotal    100.00\nVAT 20%    20.00\nTotal    £120.00";
+    outcome(&scanned(&format!("{left:70}{right}\n{parties}\n\n{fields}\n\n{sums}")))
+}
+
+#[test]
+fn a_credit_note_is_one_whatever_shares_its_headings_row() {
+    for beside in ["", "Unit 4, 37 Forge Way", "Credit limit 500.00"] {
+        let fields = "Date: 16 March 2026\nInvoice 8303 of 2 March 2026";
+        assert_eq!(scanned_letter("CREDIT NOTE", beside, fields), "2026-03-16 -120.00 GBP", "{beside}");
+    }
+}
+
+#[test]
+fn an_orders_date_does_not_stand_in_for_an_illegible_one() {
+    let dated = |date| scanned_letter("INVOICE", "No. 88", &format!("Order date: 9 May 2026\nInvoice date: {date}"));
+    assert_eq!([dated("12 May 2026"), dated("12 Moy 2026")], ["2026-05-12 120.00 GBP", "low_confidence"]);
+}
+
+#[test]
+fn a_quote_on_the_form_for_invoices_is_told_by_its_number() {
+    let fields = "Invoice no: DU-688\nInvoice date: 16 March 2026";
+    let headed = |heading| scanned_letter(heading, "Page 1", fields);
+    assert_eq!([headed("Quote DU-112"), headed("Quote DU-688")], ["2026-03-16 120.00 GBP", "not_a_receipt"]);
 }
 
 #[test]

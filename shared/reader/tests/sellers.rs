@@ -91,6 +91,12 @@ fn nothing_else_is_booked_in_place_of_an_illegible_logo() {
     let heads = [
         "Unit 1, 42 Quarry Way\nDayton, OH 45402".to_owned(),
         "PO BOX 7186\nQUARRYTON OH 45402".to_owned(),
+        "PO BOX 7186\nQUARRYTON NSW 2198".to_owned(),
+        "PO BOX 7186\nQUARRYTON BS9 2LT".to_owned(),
+        "BANCO CANTERA\nCalle Cantera, 87\n24665 Villanueva".to_owned(),
+        "12 Rue des Lilas\n69003 Lyon\nVENTE".to_owned(),
+        "Via Cava 4\nDOCUMENTO COMMERCIALE\nDI VENDITA O PRESTAZIONE".to_owned(),
+        "Ground coffee\n3 x 8.89    26.67".to_owned(),
         "Calle Cantera, 87\n24665 Villanueva".to_owned(),
         "52 Quarry Street\nDayton, OH 45402\nReceipt\nGround coffee\n3 x 8.89    26.67".to_owned(),
         "Powered by Tern Software Inc".to_owned(),
@@ -105,6 +111,48 @@ fn nothing_else_is_booked_in_place_of_an_illegible_logo() {
         name.best().filter(|_| name.doubts.is_empty()).map(|name| format!("{name} in {page}"))
     });
     assert_eq!(booked.collect::<Vec<_>>(), Vec::<String>::new());
+}
+
+/// Its addressee has no heading.
+fn letter(addressee: &str, under_it: &str, foot: &str) -> String {
+    let head = format!("{addressee:60}Invoice no: 88\n8 Market Street\nDayton, OH 45402\n\n{under_it}\n\nInvoice");
+    format!("{head}\n{}\nTotal    16.00\nDate: 24 March 2026\n\n\n\n{foot}", "Rope    2.00\n".repeat(8))
+}
+
+#[test]
+fn an_addressee_with_no_heading_is_not_booked_for_a_seller_further_down() {
+    let company = "Morgenrot Trading Inc";
+    let pages = [
+        letter(company, "", "Eschen Tools · 4 Quarry Street · Akron, OH 44301"),
+        letter(company, "", "Eschen Utensili, Via Cava, 43, 00597 Roma RM"),
+        letter(company, "", "Eschen Tools        Capital 9,000.00\n4 Quarry Street\nAkron, OH 44301"),
+        letter(company, "Remit to\nEschen Tools Inc\n4 Quarry Street\nAkron, OH 44301", ""),
+        letter(company, "", "Morgenrot Trading Inc\nAttn: Purchasing\n8 Market Street\nDayton, OH 45402"),
+        letter("David Morgenrot", "", "David Eschen Ltd        Tel 555 0100\n4 Quarry Street\nAkron, OH 44301"),
+    ];
+    let is_booked = |page: &&String| matches!(seller(&embedded(page)), (name, true) if name.contains("Morgenrot"));
+    assert_eq!(pages.iter().filter(is_booked).collect::<Vec<_>>(), Vec::<&String>::new());
+}
+
+#[test]
+fn a_company_after_to_is_the_buyer() {
+    let extraction = extracted(&embedded(&letter("To: Morgenrot Trading Inc", "", "")));
+    assert_eq!(extraction.buyer.name.best().map(String::as_str), Some("Morgenrot Trading Inc"));
+}
+
+#[test]
+fn beside_a_company_in_a_logo_the_only_address_is_the_buyers() {
+    let mut witness = embedded(&letter("Morgenrot Trading Inc", "", ""));
+    witness.pages[0].artwork = Some(drawn("Eschen Tools Ltd"));
+    let extraction = extracted(&witness);
+    assert_eq!(extraction.buyer.name.best().map(String::as_str), Some("Morgenrot Trading Inc"));
+    assert_eq!(extraction.seller.country.only(), None);
+}
+
+#[test]
+fn a_web_site_is_not_booked_in_place_of_its_owner() {
+    let head = "ESCHEN.CO.UK\nPizzeria Eschen\n4 Quarry Street\nBristol BS1 4NT";
+    assert_eq!(seller(&scanned(&format!("{head}{BILL}"))).0, "Pizzeria Eschen");
 }
 
 #[test]

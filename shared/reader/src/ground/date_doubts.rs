@@ -7,6 +7,7 @@ use crate::text::date_captions::Caption;
 use crate::text::dating::Dated;
 use crate::text::figures::{Figure, Role};
 use crate::text::locale::Locale;
+use crate::text::sheet::Cell;
 use crate::text::survey::Survey;
 use crate::text::words::{self, Term};
 use countersign_core::proposal::Kind;
@@ -20,6 +21,7 @@ const MIN_CONFIDENCE_WITH_WEEKDAY: u8 = 90;
 const MIN_REPEATED_CONFIDENCE: u8 = 80;
 /// A print with no more says nothing against a clear one.
 const ILLEGIBLE: u8 = 50;
+const MIN_DATE_DIGITS: usize = 3;
 /// A bill that is closed after midnight was opened this late at the earliest, and is closed by the other hour.
 const NIGHT_HOURS: (i8, i8) = (18, 6);
 
@@ -50,7 +52,7 @@ pub fn check(survey: &Survey, locale: &Locale, shown: &Dated, days: &[Date], mis
     let are_ruled_out = !misread.is_empty() && misread.iter().all(|day| Some(day.weekday()) != shown.weekday);
     let least = match prints.len() {
         1 if shown.caption == Caption::InSentence || claim.is_in_footer() || claim.is_of_event() => None,
-        _ if claim.is_after_due_date() => None,
+        _ if claim.is_after_due_date() || claim.stands_in_for_unread() => None,
         _ if sheet.rows[shown.span.row].exact => Some(0),
         _ if is_on_weekday == Some(false) => None,
         1 if claim.is_in_a_code() => Some(MIN_REPEATED_CONFIDENCE),
@@ -155,6 +157,21 @@ impl Claim<'_> {
         words.dedup();
         let has_change = self.survey.figures.iter().any(|figure| figure.role == Role::Change);
         words.len() > 1 && self.shown.caption < Caption::Issued && self.survey.dates.len() == 1 && !has_change
+    }
+
+    /// The field for the document's own date holds something that does not read as one, so an order's was taken.
+    fn stands_in_for_unread(&self) -> bool {
+        let sheet = &self.survey.sheet;
+        let is_unread = |caption: &Cell| {
+            let (row, start) = (&sheet.rows[caption.span.row], caption.span.range.start);
+            let label = sheet.phrase(row.text[start..].split([':', '\t']).next().unwrap_or_default());
+            let is_own = label.has(Term::Date) && label.is_plain() && label.has_only(&[Term::Date, Term::Invoice]);
+            let is_filled = row.text[start..].matches(char::is_numeric).count() >= MIN_DATE_DIGITS;
+            is_own && is_filled && row.dates.iter().all(|date| date.range.start < start)
+        };
+        sheet.is_letter
+            && self.shown.caption < Caption::Dated
+            && sheet.cells().filter(|cell| cell.phrase.has(Term::Date)).any(is_unread)
     }
 
     /// Then day and month are not in their country's order, as when a branch abroad uses American software.

@@ -51,6 +51,11 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     {
         return (Kind::Statement, Some(title.span.clone()));
     }
+    // A quote that has the page's own number is its heading.
+    let number = number_on_form(sheet).filter(|_| !is_headed_bill);
+    for (cell, _, bare) in titles.iter_mut().filter(|(cell, kind, _)| *kind == Kind::Quote && heads_figures(cell)) {
+        *bare |= sheet.text(&cell.span).split(' ').any(|word| Some(word) == number);
+    }
     // An invoice cites delivery notes, quotes and orders by number, and a receipt may be paid with a credit note.
     titles.retain(|(cell, kind, bare)| match kind {
         // A remittance advice lists invoices by number, and an invoice may end in one to tear off.
@@ -73,6 +78,8 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
         Kind::CreditNote if is_for_both(sheet, cell) && has(&[Role::Due]) => false,
         // A hotel's bill has a column of credits.
         Kind::CreditNote if sheet.rows[cell.span.row].phrase.has(Term::Description) && !bare => false,
+        // Over all other amounts it is the heading, whatever shares its row.
+        Kind::CreditNote if is_letter && *bare && figures::above(figures, cell.span.row).is_empty() => true,
         Kind::CreditNote => figures::in_row(figures, cell.span.row).is_empty(),
         _ => true,
     });
@@ -110,6 +117,13 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
         Some(kind) => kind,
     };
     (kind, best.map(|(cell, _, _)| cell.span.clone()))
+}
+
+/// What stands in the field for an invoice's number.
+fn number_on_form(sheet: &Sheet) -> Option<&str> {
+    let caption = sheet.cells().find(|cell| cell.phrase.has(Term::Invoice) && cell.phrase.has(Term::Number))?;
+    let rest = &sheet.rows[caption.span.row].text[caption.span.range.start..];
+    rest.split([' ', '\t']).find(|word| word.contains(char::is_numeric))
 }
 
 /// Whether a caption stands under the invoice's number, and is no larger than that.

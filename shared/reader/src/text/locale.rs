@@ -73,7 +73,7 @@ impl Locale {
         let mut countries = places::countries_by_town(&sellers, &addresses, &currencies, &with_town(sheet, parties));
         // An addressee with no heading may give more signs of a country than the seller does.
         let own = by_own_address(sheet, parties);
-        if parties.buyer.is_none() && !own.iter().any(|country| countries.contains(country)) {
+        if !own.iter().any(|country| countries.contains(country)) {
             countries.extend(own);
         }
         Self {
@@ -200,6 +200,7 @@ impl Locale {
 fn by_own_address(sheet: &Sheet, parties: &Parties) -> Vec<Country> {
     let first = parties.seller().filter(|_| sheet.is_letter).and_then(|name| sheet.cell_of(name));
     let cells = first.into_iter().flat_map(|first| block_under(sheet, first)).take(OWN_ADDRESS_CELLS);
+    let cells = cells.filter(|cell| !parties.is_buyers(&cell.span));
     let text: String = cells.map(|cell| format!("{}\t\n", sheet.text(&cell.span))).collect();
     places::countries(&text, "", &BTreeSet::new())
 }

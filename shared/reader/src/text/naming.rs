@@ -141,9 +141,14 @@ pub fn wording_of(sheet: &Sheet, span: &Span) -> Option<Span> {
     let start = cell.find(": ").filter(is_speck).filter(|_| span.row < 3).map_or(start, |colon| start.max(colon + 2));
     let end = AFTER_NAME.find_at(cell, start).map_or(cell.len(), |after| after.start());
     let mut commas = cell[start..end].match_indices(", ").map(|(at, _)| start + at);
-    let end = commas
-        .find(|comma| has_legal_form(sheet, &cell[start..*comma]) && !has_legal_form(sheet, &cell[*comma..end]))
-        .unwrap_or(end);
+    let ends_company =
+        |comma: usize| has_legal_form(sheet, &cell[start..comma]) && !has_legal_form(sheet, &cell[comma..end]);
+    let opens_street = |comma: usize| {
+        let next = cell[comma..end].split(' ').nth(1).unwrap_or_default();
+        sheet.phrase(next).has(Term::Street) && !sheet.phrase(&cell[start..comma]).has(Term::Street)
+    };
+    let end =
+        commas.find(|comma| ends_company(*comma) || sheet.rows[span.row].exact && opens_street(*comma)).unwrap_or(end);
     let text = cell[start..end].trim_end_matches([' ', '*', '=', '~', '-', ',', '!']);
     let range = span.range.start + start..span.range.start + start + text.len();
     (is_wording(text) && !sheet.rows[span.row].in_date_or_time(&range)).then_some(Span { row: span.row, range })

@@ -13,7 +13,7 @@ use countersign_core::proposal::Printed;
 
 /// The field in the reader's models.
 pub const SELLER: &str = "seller";
-/// These head a party only where they stand alone.
+/// These head a party only where they stand alone, or before a company.
 const BARE_HEADINGS: [(&str, Term); 2] = [("to an aan till para à", Term::Buyer), ("from von van från", Term::Seller)];
 const INLINE_HEADINGS: [&str; 6] = ["sold by ", "sold to ", "bill to ", "billed to ", "invoice to ", "verkauft von "];
 const TITLES: &str = "mr mrs ms miss herr herrn frau monsieur madame mme dhr mevr mevrouw sr sra sig sigra";
@@ -30,7 +30,7 @@ pub struct Parties {
 }
 
 impl Parties {
-    pub fn find(sheet: &Sheet, figures: &[Figure], models: &Models) -> Self {
+    pub fn find(sheet: &Sheet, figures: &[Figure], first_page: Option<&Page>, models: &Models) -> Self {
         let mut parties = Self::default();
         let mut addressees = Vec::new();
         for (heading, block) in blocks(sheet, &[Term::Buyer, Term::ShipTo]).filter(|_| sheet.is_letter) {
@@ -54,6 +54,9 @@ impl Parties {
             addressees: &addressees,
         };
         parties.names = sellers::weighed(sheet, figures, &headed, models.of(SELLER));
+        if let Some(page) = first_page {
+            parties.look_at_artwork(page, sheet, models.of(SELLER));
+        }
         if sheet.is_letter && parties.buyer.is_none() {
             parties.take_addressee(sheet, figures);
         }
@@ -64,7 +67,7 @@ impl Parties {
         self.names.first().map(|name| &name.span)
     }
 
-    pub fn look_at_artwork(&mut self, page: &Page, sheet: &Sheet, model: &Model) {
+    fn look_at_artwork(&mut self, page: &Page, sheet: &Sheet, model: &Model) {
         let is_settled = |name: &Name| name.is_vouched_for && model.is_sure(name.probability, true);
         if !self.names.first().is_some_and(is_settled) {
             self.drawn = Drawn::of(page, sheet, &self.names);
@@ -88,7 +91,12 @@ impl Parties {
 
     /// A letter's address window has no heading: it is another company's name over an address.
     fn take_addressee(&mut self, sheet: &Sheet, figures: &[Figure]) {
-        let Some(seller) = self.seller().map(|seller| sheet.text(seller)) else { return };
+        // Beside a brand's logo, a company in the text may be the brand's own.
+        let drawn = match &self.drawn {
+            Drawn::Names { name, is_sure: true } if has_legal_form(sheet, &name.text) => Some(name.text.as_str()),
+            _ => None,
+        };
+        let Some(seller) = drawn.or(self.seller().map(|seller| sheet.text(seller))) else { return };
         let body = figures.iter().map(Figure::row).find(|row| *row > LETTERHEAD_ROWS).unwrap_or(usize::MAX);
         let others = self.names.iter().map(|name| &name.span);
         let others = others.filter(|name| name.row < body && !names::resemble(sheet.text(name), seller));
@@ -153,7 +161,9 @@ fn blocks<'a>(sheet: &'a Sheet, terms: &'a [Term]) -> impl Iterator<Item = (&'a 
         phrase.has_any(terms) && phrase.is_plain() && only_party && !label.contains(char::is_numeric)
     };
     let is_bare_heading = move |cell: &Cell| {
-        let text = sheet.text(&cell.span).trim_end_matches([':', ',']).to_lowercase();
+        let whole = sheet.text(&cell.span);
+        let before_company = whole.split_once(": ").filter(|(_, rest)| has_legal_form(sheet, rest));
+        let text = before_company.map_or(whole, |(label, _)| label).trim_end_matches([':', ',']).to_lowercase();
         let is_it =
             BARE_HEADINGS.iter().any(|(words, term)| terms.contains(term) && words.split(' ').any(|word| word == text));
         // A period and a journey have them too.

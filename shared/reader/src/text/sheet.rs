@@ -1,16 +1,17 @@
 //! The witness's rows as text that patterns can search, with the way back to boxes.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::amount::{self, Numeral};
 use super::currency::{self, Sign};
 use super::date::{self, PrintedDate};
 use super::repair::{self, Print};
-use super::time;
 use super::words::{Phrase, Term, Vocabulary};
+use super::{pattern, time};
 use countersign_core::page::{Region, Row, TextSource, Witness, Word};
 use countersign_core::proposal::Printed;
 
@@ -20,6 +21,10 @@ const MAX_ROW_BYTES: usize = 1_000;
 const MIN_LETTER_WIDTH: i32 = 34;
 /// For a page that names its buyer.
 const MIN_ADDRESSED_WIDTH: i32 = 25;
+
+static PART_OF_HOUSE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i-u)\b(?:unit|apt|flat|suite|shop|floor|level|lot|no)\.? $"));
+static STREET_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ \p{L}{3}"));
 
 /// A piece of one row's text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -95,8 +100,7 @@ impl TextRow {
         let rest = blank(&text, dates.iter().map(|date| &date.range));
         let times = time::find(&rest);
         let mut numerals = amount::find(&blank(&rest, times.iter().map(|(range, _)| range)));
-        // Only the recogniser tears an amount. In exact text, `2, 88` is a floor and a house number.
-        numerals.retain(|numeral| !(exact && text[numeral.range.clone()].contains(", ")));
+        numerals.retain(|numeral| !is_house_number(&text, &numeral.range, exact));
         let (region, signs) = (row.region().unwrap_or_default(), currency::find(&text));
         Self { text, region, exact, cells, phrase, dates, times, numerals, signs, words, rivals }
     }
@@ -128,6 +132,12 @@ impl TextRow {
         let mut taken = self.dates.iter().map(|date| &date.range).chain(self.times.iter().map(|(range, _)| range));
         taken.any(|other| overlap(other, range))
     }
+}
+
+/// `2, 88` is a floor and a house number, or an amount that the recogniser tore.
+fn is_house_number(text: &str, range: &Range<usize>, exact: bool) -> bool {
+    let is_in_address = || PART_OF_HOUSE.is_match(&text[..range.start]) && STREET_NAME.is_match(&text[range.end..]);
+    text[range.clone()].contains(", ") && (exact || is_in_address())
 }
 
 /// A till's space is as wide as its letters, and can pass for a gap between columns.

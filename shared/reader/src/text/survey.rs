@@ -45,7 +45,7 @@ impl Survey {
         let (sheet, exact) = (Sheet::with(witness, vocabulary), !witness.pages.is_empty() && witness.is_exact());
         let mut notation = Notation { mark: sheet.mark, currency: None };
         let mut figures = labelling::figures(&sheet, notation);
-        let parties = Parties::find(&sheet, &figures, &models);
+        let parties = Parties::find(&sheet, &figures, witness.pages.first(), &models);
         let locale = Locale::of(&sheet, &parties);
         // The currency says whether amounts have decimals, and the amounts were needed to find it.
         notation.currency = single(locale.currencies(None, None).into_iter());

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::text::blocks::holds;
-use crate::text::figures::{self, Figure};
+use crate::text::figures::{self, Figure, Role};
 use crate::text::naming::{has_legal_form, is_address, leads_to_name, name_of, respelt, wording_of};
 use crate::text::pattern;
 use crate::text::sheet::{Cell, Sheet, Span, TextRow};
@@ -16,6 +16,8 @@ use countersign_core::page::Region;
 
 pub const LETTERHEAD_ROWS: usize = 12;
 pub const FOOTER_ROWS: usize = 6;
+/// In heights of the page's usual print.
+const FOOTER_HEIGHTS: i32 = 7;
 pub const MAX_NAMES: usize = 40;
 /// Of a longer file, only this many rows at each end are searched.
 pub const END_ROWS: usize = 150;
@@ -130,6 +132,7 @@ impl<'a> Page<'a> {
             }
         }
         page.names.sort_by_key(|name| (name.span.row, name.span.range.start));
+        page.drop_web_sites();
         page.spell_as_clearest();
         page.join_rows();
         for at in 0..page.names.len() {
@@ -189,10 +192,11 @@ impl<'a> Page<'a> {
     /// Any wording at the top may be the name. Further down, something must point to it.
     fn name_in(&self, cell: &Cell) -> Option<Found> {
         let (sheet, row) = (self.sheet, cell.span.row);
+        let is_under_total = || figures::above(self.figures, row).iter().any(|it| it.is(&[Role::Total, Role::Due]));
         let is_item = self.has_figure(row)
             && row >= 2
             && !is_registered(&cell.phrase)
-            && !(self.in_footer(row) && cell.phrase.has(Term::LegalForm));
+            && !(self.in_footer(row) && (cell.phrase.has(Term::LegalForm) || sheet.is_letter && is_under_total()));
         if is_item {
             return None;
         }
@@ -254,10 +258,12 @@ impl<'a> Page<'a> {
         !figures::in_row(self.figures, row).is_empty()
     }
 
-    /// Of its own page.
+    /// Of its own page. A letter's columns that are out of line with each other make twice the rows.
     pub fn in_footer(&self, row: usize) -> bool {
-        let rows = &self.sheet.rows;
-        rows.get(row + FOOTER_ROWS).is_none_or(|later| later.region.page != rows[row].region.page)
+        let (rows, own) = (&self.sheet.rows, self.sheet.rows[row].region);
+        let last = rows.partition_point(|it| it.region.page <= own.page) - 1;
+        let is_low = rows[last].region.top - own.top < self.usual_height * FOOTER_HEIGHTS;
+        last < row + FOOTER_ROWS || self.sheet.is_letter && is_low
     }
 }
 
@@ -287,4 +293,10 @@ pub fn are_alike(one: &str, other: &str) -> bool {
     let shared = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
     let shorter = one.chars().count().min(other.chars().count());
     shared >= MIN_SHARED_OPENING.min(shorter).max(3) || strsim::normalized_levenshtein(one, other) >= ALIKE
+}
+
+/// Two people of one first name are alike, and are not the same.
+pub fn are_same(one: &str, other: &str) -> bool {
+    let opens = |long: &str, short: &str| short.len() >= MIN_NAME_BYTES && long.starts_with(short);
+    opens(one, other) || opens(other, one) || strsim::normalized_levenshtein(one, other) >= ALIKE
 }

@@ -17,6 +17,14 @@ const MISREAD: f64 = 0.7;
 const CLEARER: u8 = 15;
 
 impl Page<'_> {
+    /// A web site's address is the seller's name only where the page has no other for it.
+    pub fn drop_web_sites(&mut self) {
+        let is_over_address = |it: &Found| self.block(it).iter().skip(1).any(|cell| self.is_address(cell));
+        let parties = self.names.iter().filter(|it| it.is_name && (it.is_company || is_over_address(it)));
+        let keys: Vec<String> = parties.filter(|it| site_of(it).is_none()).map(|it| it.key.clone()).collect();
+        self.names.retain(|name| site_of(name).is_none_or(|site| keys.iter().all(|key| !key.contains(&site))));
+    }
+
     /// A logo is often misread or read in part, and the same name in plain print is not.
     pub fn spell_as_clearest(&mut self) {
         let confidence = |name: &Found| self.sheet.confidence(&name.span);
@@ -129,4 +137,11 @@ impl Page<'_> {
         let upper = place.checked_sub(1).filter(|at| name.continues || is_its_shop(at) || is_its_town(at));
         upper.or(alike).or_else(|| before.iter().position(is_shop)).map_or(place, |first| self.pool(first))
     }
+}
+
+/// Of a name such as `quarry.co.uk`, the first part.
+fn site_of(name: &Found) -> Option<String> {
+    let (site, rest) = name.text.split_once('.').filter(|_| !name.text.contains(' '))?;
+    let is_web = site.len() > MIN_NAME_BYTES && rest.split('.').all(|part| (2..=3).contains(&part.len()));
+    is_web.then(|| names::fold(site))
 }

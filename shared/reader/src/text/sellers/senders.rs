@@ -1,9 +1,9 @@
 //! What shows that a name is the sender's, and not the addressee's.
 
-use super::candidates::{FOOTER_ROWS, Found, LETTERHEAD_ROWS, Page, are_alike, is_registered};
+use super::candidates::{FOOTER_ROWS, Found, LETTERHEAD_ROWS, Page, are_alike, are_same, is_registered};
 use crate::text::blocks::block_under;
 use crate::text::figures::Role;
-use crate::text::naming::POSTAL;
+use crate::text::naming::{POSTAL, leads_to_name};
 use crate::text::references::ibans;
 use crate::text::sheet::{Cell, TextRow};
 use crate::text::shops::Chain;
@@ -31,14 +31,48 @@ impl Page<'_> {
             || block.iter().any(|cell| cell.phrase.has(Term::Contact) || is_registered(&cell.phrase))
     }
 
-    /// Over a scanned letter's first name there may be room for a logo that was not read.
+    /// Nothing shows that it is the sender's, and the page has another party or room for a logo that was not read.
     pub fn may_be_addressee(&self, name: &Found) -> bool {
+        let row = &self.sheet.rows[name.span.row];
+        let is_under_logo = !row.exact && row.region.top > self.usual_height * LETTERHEAD_HEIGHTS;
+        let has_writer = || self.headed.buyer.is_none() && self.names.iter().any(|it| self.may_write_to(it, name));
+        self.sheet.is_letter
+            && !name.is_vouched_for
+            && (is_under_logo || self.is_ever_addressed(name) || has_writer())
+            && !self.is_from_till()
+    }
+
+    /// "Attn." stands under it.
+    pub fn is_addressed(&self, name: &Found) -> bool {
+        let below = self.sheet.cell_of(&name.span).and_then(|cell| self.sheet.cell_below(cell));
+        below.is_some_and(|cell| cell.phrase.has(Term::Attention))
+    }
+
+    fn is_ever_addressed(&self, name: &Found) -> bool {
+        self.names.iter().any(|it| are_same(&it.key, &name.key) && self.is_addressed(it))
+    }
+
+    /// Of two bare addresses in the head, the first is usually the sender's.
+    fn may_write_to(&self, other: &Found, name: &Found) -> bool {
+        let (sheet, block) = (self.sheet, self.block(other));
+        let is_in = |it: &Found, block: &[&Cell]| {
+            block.iter().any(|cell| Some(&cell.span) == sheet.cell_of(&it.span).map(|own| &own.span))
+        };
+        let is_apart = !is_in(name, &block) && !is_in(other, &self.block(name)) && !are_same(&other.key, &name.key);
+        let above = sheet.cell_above(other.span.row, sheet.region(&other.span), 1);
+        let is_captioned =
+            above.map(|cell| sheet.text(&cell.span)).is_some_and(|it| it.ends_with(':') || leads_to_name(it));
+        let is_at_foot = other.span.row >= self.head_rows && self.in_footer(other.span.row);
+        let has_claim = other.span.row < name.span.row || other.has_credentials || is_captioned || is_at_foot;
+        let has_address = block.iter().any(|cell| POSTAL.is_match(sheet.text(&cell.span)));
+        other.is_name && !other.is_stand_in && is_apart && (other.is_vouched_for || has_address && has_claim)
+    }
+
+    /// A photo of a till roll can be as wide as a letter.
+    fn is_from_till(&self) -> bool {
         let (rows, is_paid) = (&self.sheet.rows, self.figures.iter().any(|it| it.role == Role::Payment));
         let has_bank_details = |row: &TextRow| row.phrase.has(Term::Bank) || ibans(&row.text).next().is_some();
-        let is_from_till = is_paid && !rows.iter().any(has_bank_details);
-        let row = &rows[name.span.row];
-        let is_low = row.region.top > self.usual_height * LETTERHEAD_HEIGHTS;
-        self.sheet.is_letter && !row.exact && !is_from_till && is_low && !name.is_vouched_for
+        is_paid && rows.iter().any(|row| !row.exact && !row.times.is_empty()) && !rows.iter().any(has_bank_details)
     }
 
     pub fn has_headed_rival(&self, name: &Found) -> bool {
@@ -81,16 +115,16 @@ impl Page<'_> {
 
     /// A slogan has no address. An addressee gives no way to get in touch, and stands in no footer.
     pub fn vouches_for(&self, name: &Found) -> bool {
+        let has_other_buyer = self.headed.buyer.is_some() && !self.is_ever_addressed(name);
         let is_sender = |it: &Found| {
             let block = self.block(it);
             let has_address = block.iter().skip(1).any(|cell| self.is_address(cell));
             let has_contact = block.iter().any(|cell| cell.phrase.has(Term::Contact));
             let is_party = !self.is_bank(it) && (it.is_company || has_address && !it.text.contains(char::is_numeric));
             let is_in_footer = it.span.row >= LETTERHEAD_ROWS && self.is_imprint(it);
-            self.headed.sellers.contains(&it.span)
-                || is_party && (self.headed.buyer.is_some() || has_contact || is_in_footer)
+            self.headed.sellers.contains(&it.span) || is_party && (has_other_buyer || has_contact || is_in_footer)
         };
         self.domains.iter().any(|domain| are_alike(domain, &name.key))
-            || self.names.iter().filter(|it| are_alike(&it.key, &name.key)).any(is_sender)
+            || self.names.iter().filter(|it| are_same(&it.key, &name.key)).any(is_sender)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::candidates::{Found, MIN_NAME_BYTES, Page, are_alike};
+use super::candidates::{CLEAR, Found, MIN_NAME_BYTES, Page, are_alike};
 use crate::text::naming::{POSTAL, is_prose, is_sentence, is_slogan};
 use crate::text::sheet::{Cell, overlap};
 use crate::text::shops::Chain;
@@ -22,6 +22,7 @@ const GARBLED: u8 = 45;
 static HOUSE_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\p{L} [0-9]{1,3} ?[a-zA-Z]?$|^[0-9]{1,5} \p{L}{3}"));
 static IN_STATE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\p{L}+(?: \p{L}+)?,? [A-Z]{2},? (?:[0-9]{5}|[A-Z][0-9][A-Z] ?[0-9][A-Z][0-9])$"));
+static QUANTITY: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[0-9]{1,3} ?[xX×@] ?[0-9]"));
 static TORN_WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[B-HJ-Z] [a-z]{3}"));
 /// The recogniser may join it to its town.
 static OPENS_WITH_POSTCODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[0-9]{4,6}\p{L}"));
@@ -32,7 +33,7 @@ impl Page<'_> {
         let phrase = self.sheet.phrase(&name.text);
         let has_capitals = self.first_address.is_none_or(|row| self.sheet.rows[row].text.contains(char::is_uppercase));
         let reads_so = has_capitals && (is_slogan(&name.text) || is_sentence(&name.text) && !phrase.has(Term::Trade));
-        let is_slogan = reads_so && !name.is_company && Chain::opening(&name.text).is_none();
+        let is_slogan = reads_so && !name.is_company && Chain::of_seller(&name.text).is_none();
         let is_in_sentence = name.text.split(' ').any(|word| word.starts_with(char::is_lowercase) && is_prose(word));
         let is_stub = name.key.len() < MIN_NAME_BYTES
             && Chain::named(&name.key).is_none()
@@ -42,11 +43,13 @@ impl Page<'_> {
         let is_torn = TORN_WORD.is_match(&name.text) && !self.sheet.rows[name.span.row].exact;
         let is_greeting = phrase.has(Term::Greeting) && phrase.is_plain();
         let is_remark = name.text.starts_with('(') || is_greeting || is_stub || is_torn || is_mid_sentence;
-        let is_third_party =
-            phrase.has(Term::ThirdParty) || name.is_company && phrase.has(Term::Paid) && !self.sheet.is_letter;
-        let below = self.sheet.cell_of(&name.span).and_then(|cell| self.sheet.cell_below(cell));
-        let is_addressed = phrase.position(&[Term::Attention]) == Some(0) && !name.is_company
-            || below.is_some_and(|cell| cell.phrase.has(Term::Attention));
+        let is_terminals_bank =
+            phrase.has(Term::Bank) && !phrase.has(Term::Trade) && !self.sheet.rows[name.span.row].exact;
+        let handles_payment = name.is_company && phrase.has(Term::Paid) || is_terminals_bank;
+        let is_third_party = phrase.has(Term::ThirdParty) || handles_payment && !self.sheet.is_letter;
+        let is_small_print = is_in_sentence || is_office || handles_payment && is_sentence(&name.text);
+        let is_addressed =
+            phrase.position(&[Term::Attention]) == Some(0) && !name.is_company || self.is_addressed(name);
         (is_slogan
             || is_addressed
             || is_remark
@@ -55,7 +58,7 @@ impl Page<'_> {
             || self.is_item(name)
             || self.is_said_of_another(name)
             || is_third_party
-            || name.span.row >= self.head_rows && (is_in_sentence || is_office))
+            || name.span.row >= self.head_rows && is_small_print)
             && !self.domains.iter().any(|domain| are_alike(domain, &name.key))
             || self.has_headed_rival(name)
     }
@@ -65,15 +68,23 @@ impl Page<'_> {
     fn is_in_address(&self, name: &Found) -> bool {
         let (sheet, row) = (self.sheet, &self.sheet.rows[name.span.row]);
         let Some(cell) = sheet.cell_of(&name.span).filter(|_| !name.is_company) else { return false };
+        // A letter's sender may have name, street and town on one line.
+        let is_before_street =
+            self.leads_into_address(name, cell) && sheet.phrase(self.rest_of(name, cell)).has(Term::Street);
+        match name.is_name {
+            true if sheet.is_letter && is_before_street => return false,
+            false if sheet.is_letter && self.is_address(cell) => return true,
+            _ => {}
+        }
         let is_town = |cell: &Cell| {
             (POSTAL.is_match(sheet.text(&cell.span)) || OPENS_WITH_POSTCODE.is_match(sheet.text(&cell.span)))
                 && !cell.phrase.has_any(&[Term::Street, Term::Contact])
                 && sheet.text(&cell.span).split(' ').count() <= TOWN_WORDS
         };
         let is_numbered = HOUSE_NUMBER.is_match(sheet.text(&cell.span));
-        let is_under_number = sheet
+        let is_under_street = sheet
             .cell_above(name.span.row, cell.region, 1)
-            .is_some_and(|above| HOUSE_NUMBER.is_match(sheet.text(&above.span)));
+            .is_some_and(|above| HOUSE_NUMBER.is_match(sheet.text(&above.span)) || self.is_address(above));
         let is_bare_town = name.text.split(',').any(towns::is_town) && Chain::named(&name.key).is_none();
         let below = || std::iter::successors(sheet.cell_below(cell), |cell| sheet.cell_below(cell)).take(ADDRESS_CELLS);
         let street = below().position(|cell| self.is_address(cell) && !is_town(cell));
@@ -89,7 +100,8 @@ impl Page<'_> {
             && (sheet.cell_below(cell).is_some_and(is_town)
                 || opens_street
                     && sheet.rows.get(name.span.row + 1).is_some_and(|next| next.cells.iter().any(is_town)));
-        let is_before_postcode = is_under_number && POSTAL.is_match(&row.text[name.span.range.end..]);
+        let rest = &row.text[name.span.range.end..];
+        let is_before_postcode = is_under_street && POSTAL.is_match(rest) && rest.split(' ').count() <= TOWN_WORDS;
         let is_in_state = IN_STATE.is_match(sheet.text(&cell.span)) && cell.span.range.start == name.span.range.start;
         is_bare_town || is_in_state || (is_street || is_before_postcode) && Chain::opening(&name.text).is_none()
     }
@@ -108,7 +120,8 @@ impl Page<'_> {
         let row = name.span.row;
         let is_in_body = self.first_address.is_some_and(|address| address + 1 < row);
         let is_priced = figures::in_row(self.figures, row).iter().any(|figure| figure.value.scale() >= 2);
-        let is_listed = is_priced || is_in_body && !self.sheet.is_letter;
+        let is_multiplied = self.sheet.rows.get(row + 1).is_some_and(|next| QUANTITY.is_match(&next.text));
+        let is_listed = is_priced || is_multiplied || is_in_body && !self.sheet.is_letter;
         !name.is_company && is_listed && self.has_figure(row + 1)
     }
 
@@ -119,6 +132,9 @@ impl Page<'_> {
         let mut confidences = words.map(|(.., confidence)| *confidence);
         let is_faint =
             confidences.clone().max() < Some(SCRAWLED) || confidences.next() < Some(GARBLED) && !name.is_company;
-        is_faint && Chain::opening(&name.text).is_none() && !self.names.iter().any(is_other_print)
+        let is_in_small_letters = name.text.contains(' ') && name.text.chars().all(|c| c == ' ' || c.is_lowercase());
+        let is_jotted = is_in_small_letters && self.sheet.confidence(&name.span) < CLEAR;
+        (is_faint && Chain::opening(&name.text).is_none() || is_jotted && Chain::of_seller(&name.text).is_none())
+            && !self.names.iter().any(is_other_print)
     }
 }
