@@ -128,9 +128,15 @@ fn an_addressee_with_no_heading_is_not_booked_for_a_seller_further_down() {
         letter(company, "", "Eschen Tools        Capital 9,000.00\n4 Quarry Street\nAkron, OH 44301"),
         letter(company, "Remit to\nEschen Tools Inc\n4 Quarry Street\nAkron, OH 44301", ""),
         letter(company, "", "Morgenrot Trading Inc\nAttn: Purchasing\n8 Market Street\nDayton, OH 45402"),
+        letter(company, "Emitente\nEschen Tools Inc\n4 Quarry Street\nAkron, OH 44301", ""),
+        letter("Exmo.(s) Sr.(s): Morgenrot Trading Inc", "", ""),
+        letter(company, "", "Morgenrot Trading Inc\nAtt: Purchasing\n8 Market Street\nDayton, OH 45402"),
         letter("David Morgenrot", "", "David Eschen Ltd        Tel 555 0100\n4 Quarry Street\nAkron, OH 44301"),
     ];
-    let is_booked = |page: &&String| matches!(seller(&embedded(page)), (name, true) if name.contains("Morgenrot"));
+    let is_booked = |page: &&String| {
+        let name = extracted(&embedded(page)).seller.name;
+        name.doubts.is_empty() && name.best().is_some_and(|name| name.contains("Morgenrot"))
+    };
     assert_eq!(pages.iter().filter(is_booked).collect::<Vec<_>>(), Vec::<&String>::new());
 }
 
