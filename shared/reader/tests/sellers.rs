@@ -141,6 +141,12 @@ fn an_addressee_with_no_heading_is_not_booked_for_a_seller_further_down() {
 }
 
 #[test]
+fn a_name_that_opens_two_pages_is_the_senders() {
+    let first = format!("Eschen\n\n{}", letter("Morgenrot Trading Inc", "", ""));
+    assert_eq!(seller(&embedded(&format!("{first}\u{c}Eschen    Page 2"))), ("Eschen".into(), true));
+}
+
+#[test]
 fn a_company_after_to_is_the_buyer() {
     let extraction = extracted(&embedded(&letter("To: Morgenrot Trading Inc", "", "")));
     assert_eq!(extraction.buyer.name.best().map(String::as_str), Some("Morgenrot Trading Inc"));

@@ -113,6 +113,14 @@ impl Page<'_> {
         rest.matches(char::is_numeric).count() >= ACCOUNT_DIGITS && !is_own
     }
 
+    /// It opens the first page and the second.
+    fn is_running_head(&self, name: &Found) -> bool {
+        let rows = &self.sheet.rows;
+        let next_page = rows.get(rows.partition_point(|row| row.region.page <= rows[0].region.page));
+        let opens = |row: &TextRow| row.cells.first().is_some_and(|cell| self.sheet.text(&cell.span) == name.text);
+        name.is_name && name.span.row == 0 && opens(&rows[0]) && next_page.is_some_and(opens)
+    }
+
     /// A slogan has no address. An addressee gives no way to get in touch, and stands in no footer.
     pub fn vouches_for(&self, name: &Found) -> bool {
         let has_other_buyer = self.headed.buyer.is_some() && !self.is_ever_addressed(name);
@@ -122,7 +130,9 @@ impl Page<'_> {
             let has_contact = block.iter().any(|cell| cell.phrase.has(Term::Contact));
             let is_party = !self.is_bank(it) && (it.is_company || has_address && !it.text.contains(char::is_numeric));
             let is_in_footer = it.span.row >= LETTERHEAD_ROWS && self.is_imprint(it);
-            self.headed.sellers.contains(&it.span) || is_party && (has_other_buyer || has_contact || is_in_footer)
+            self.headed.sellers.contains(&it.span)
+                || self.is_running_head(it)
+                || is_party && (has_other_buyer || has_contact || is_in_footer)
         };
         self.domains.iter().any(|domain| are_alike(domain, &name.key))
             || self.names.iter().filter(|it| are_same(&it.key, &name.key)).any(is_sender)
