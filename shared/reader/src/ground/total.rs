@@ -175,7 +175,9 @@ fn is_legible(case: &mut Case, total: Decimal, figure: &Figure) {
     // Any row of zeros would prove a total of zero.
     if total.is_zero() && (!survey.sheet.rows[figure.row()].exact || survey.figures.iter().any(is_called_total)) {
         case.object(About::Total, ReadingFault::Unproved(total), region);
-    } else if (is_faint(survey, figure) || may_open_with_dollar(survey, figure)) && !is_coded(survey, figure) {
+    } else if [is_faint, may_open_with_dollar, is_under_an_item].iter().any(|sign| sign(survey, figure))
+        && !is_coded(survey, figure)
+    {
         case.object(About::Total, ReadingFault::Faint(total), region);
     }
 }
@@ -188,6 +190,19 @@ fn is_faint(survey: &Survey, total: &Figure) -> bool {
     let mut around = others.into_iter().filter(|f| !f.is(&[Role::Unlabelled, Role::Aside]));
     let has_start = around.clone().any(|f| f.is(&[Role::Subtotal, Role::Net, Role::Payment]));
     !(prints.into_iter().any(is_clear) || has_start && around.all(is_clear))
+}
+
+/// A faded stripe takes the first digit of the total and of the payment, and the change still fits.
+fn is_under_an_item(survey: &Survey, total: &Figure) -> bool {
+    let rows = figures::above(&survey.figures, total.row()).chunk_by(|one, other| one.row() == other.row());
+    let ends: Vec<&Figure> = rows.filter_map(<[Figure]>::last).collect();
+    let is_item = |f: &&Figure| f.role == Role::Unlabelled && f.value.is_sign_positive();
+    let is_dearer = |f: &&Figure| {
+        f.value > total.size() && f.value.scale() == total.value.scale() && f.confidence >= MIN_CONFIDENCE
+    };
+    let is_repeated =
+        survey.figures.iter().any(|f| f.row() != total.row() && f.size() == total.size() && f.role != Role::Change);
+    !survey.sheet.rows[total.row()].exact && !is_repeated && ends.iter().all(is_item) && ends.iter().any(is_dearer)
 }
 
 /// A `$` that is read as 5 or 8 in the total is often read so in the subtotal and the payment too.
