@@ -141,6 +141,20 @@ fn an_addressee_with_no_heading_is_not_booked_for_a_seller_further_down() {
 }
 
 #[test]
+fn of_two_bare_addresses_the_senders_is_first_or_is_its_registered_office() {
+    let (own, other) = (
+        ["Eschen Tools Ltd", "4 Quarry Street", "Bristol BS8 1HJ"],
+        ["Morgenrot Ltd", "8 Market Street", "Bristol BS1 4NT"],
+    );
+    let beside: Vec<String> = other.iter().zip(own).map(|(left, right)| format!("{left:60}{right}")).collect();
+    let pages = [
+        format!("{}\n\n\nInvoice\n\n{:60}No. 88\n{}{BILL}", own.join("\n"), other[0], other[1..].join("\n")),
+        format!("Invoice\n{}{BILL}\nRegistered office: {}", beside.join("\n"), own[1..].join(", ")),
+    ];
+    assert_eq!(pages.map(|page| seller(&embedded(&page))), [0, 1].map(|_| (own[0].to_owned(), true)));
+}
+
+#[test]
 fn a_name_that_opens_two_pages_is_the_senders() {
     let first = format!("Eschen\n\n{}", letter("Morgenrot Trading Inc", "", ""));
     assert_eq!(seller(&embedded(&format!("{first}\u{c}Eschen    Page 2"))), ("Eschen".into(), true));
