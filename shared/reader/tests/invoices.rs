@@ -44,10 +44,14 @@ fn an_orders_date_does_not_stand_in_for_an_illegible_one() {
 }
 
 #[test]
-fn a_quote_on_the_form_for_invoices_is_told_by_its_number() {
+fn another_document_on_the_form_for_invoices_is_told_by_its_number() {
     let fields = "Invoice no: DU-688\nInvoice date: 16 March 2026";
     let headed = |heading| scanned_letter(heading, "Page 1", fields);
     assert_eq!([headed("Quote DU-112"), headed("Quote DU-688")], ["2026-03-16 120.00 GBP", "not_a_receipt"]);
+    for heading in ["Quote 6881", "Delivery note 6881"] {
+        let fields = "Number: 6881\nInvoice date: 16 March 2026";
+        assert_eq!(scanned_letter(heading, "Page 1", fields), "not_a_receipt", "{heading}");
+    }
 }
 
 #[test]

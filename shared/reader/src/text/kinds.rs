@@ -8,6 +8,7 @@ use countersign_core::proposal::Kind;
 
 /// Beside its known words, a title may name a company or a project.
 const MAX_TITLE_LETTERS: usize = 20;
+const HEAD_ROWS: usize = 30;
 const TITLES: [(Term, Kind); 10] = [
     (Term::ProForma, Kind::ProForma),
     (Term::Reminder, Kind::Reminder),
@@ -33,8 +34,7 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
         return (Kind::Statement, Some(mark.clone()));
     }
     let mut titles: Vec<(&Cell, Kind, bool)> = sheet.cells().filter_map(|cell| title(sheet, cell)).collect();
-    let mut bills =
-        titles.iter().filter(|(_, kind, _)| matches!(kind, Kind::Invoice | Kind::Receipt | Kind::CreditNote));
+    let mut bills = titles.iter().filter(|(_, kind, _)| is_bill(*kind));
     let bill_height = bills.clone().map(|(cell, _, _)| cell.region.height()).max().unwrap_or_default();
     let is_named_bill = bills.clone().any(|(cell, _, bare)| {
         *bare || cell.phrase.has_any(&[Term::Number, Term::Date]) || sheet.text(&cell.span).contains(char::is_numeric)
@@ -51,10 +51,10 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     {
         return (Kind::Statement, Some(title.span.clone()));
     }
-    // A quote that has the page's own number is its heading.
-    let number = number_on_form(sheet).filter(|_| !is_headed_bill);
-    for (cell, _, bare) in titles.iter_mut().filter(|(cell, kind, _)| *kind == Kind::Quote && heads_figures(cell)) {
-        *bare |= sheet.text(&cell.span).split(' ').any(|word| Some(word) == number);
+    let has_bill_heading =
+        is_headed_bill || titles.iter().any(|(cell, kind, _)| is_bill(*kind) && is_numbered_heading(sheet, cell));
+    for (cell, kind, bare) in titles.iter_mut().filter(|(cell, ..)| !has_bill_heading && heads_figures(cell)) {
+        *bare |= !is_bill(*kind) && is_numbered_heading(sheet, cell) && has_own_number(sheet, cell);
     }
     // An invoice cites delivery notes, quotes and orders by number, and a receipt may be paid with a credit note.
     titles.retain(|(cell, kind, bare)| match kind {
@@ -119,11 +119,27 @@ pub fn kind(sheet: &Sheet, figures: &[Figure]) -> (Kind, Option<Span>) {
     (kind, best.map(|(cell, _, _)| cell.span.clone()))
 }
 
-/// What stands in the field for an invoice's number.
-fn number_on_form(sheet: &Sheet) -> Option<&str> {
-    let caption = sheet.cells().find(|cell| cell.phrase.has(Term::Invoice) && cell.phrase.has(Term::Number))?;
-    let rest = &sheet.rows[caption.span.row].text[caption.span.range.start..];
-    rest.split([' ', '\t']).find(|word| word.contains(char::is_numeric))
+fn is_bill(kind: Kind) -> bool {
+    matches!(kind, Kind::Invoice | Kind::Receipt | Kind::CreditNote)
+}
+
+/// As "Quote 118" is, and "Quote no. 118" or "Invoice date 1 May" is not.
+fn is_numbered_heading(sheet: &Sheet, title: &Cell) -> bool {
+    first_number(sheet.text(&title.span)).is_some() && !title.phrase.has_any(&[Term::Number, Term::Date])
+}
+
+/// Whether a title's number is in the field for an invoice's or, with no such field, is printed again in the head.
+fn has_own_number(sheet: &Sheet, title: &Cell) -> bool {
+    let number = first_number(sheet.text(&title.span));
+    let head = || sheet.cells().take_while(|cell| cell.span.row < HEAD_ROWS).filter(|cell| cell.span != title.span);
+    match head().find(|cell| cell.phrase.has(Term::Invoice) && cell.phrase.has(Term::Number)) {
+        Some(field) => first_number(&sheet.rows[field.span.row].text[field.span.range.start..]) == number,
+        None => head().any(|cell| first_number(sheet.text(&cell.span)) == number),
+    }
+}
+
+fn first_number(text: &str) -> Option<&str> {
+    text.split([' ', '\t']).find(|word| word.contains(char::is_numeric))
 }
 
 /// Whether a caption stands under the invoice's number, and is no larger than that.
