@@ -194,8 +194,7 @@ fn is_faint(survey: &Survey, total: &Figure) -> bool {
 
 /// A faded stripe takes the first digit of the total and of the payment, and the change still fits.
 fn is_under_an_item(survey: &Survey, total: &Figure) -> bool {
-    let rows = figures::above(&survey.figures, total.row()).chunk_by(|one, other| one.row() == other.row());
-    let ends: Vec<&Figure> = rows.filter_map(<[Figure]>::last).collect();
+    let ends: Vec<&Figure> = row_ends_above(survey, total).collect();
     let is_item = |f: &&Figure| f.role == Role::Unlabelled && f.value.is_sign_positive();
     let is_dearer = |f: &&Figure| {
         f.value > total.size() && f.value.scale() == total.value.scale() && f.confidence >= MIN_CONFIDENCE
@@ -248,9 +247,14 @@ fn is_coded(survey: &Survey, total: &Figure) -> bool {
     survey.coded.iter().any(|coded| coded.amount == total.size())
 }
 
-fn is_addition(survey: &Survey, total: &Figure) -> bool {
+/// The last amount of each row, the nearest first.
+fn row_ends_above<'a>(survey: &'a Survey, total: &Figure) -> impl Iterator<Item = &'a Figure> {
     let rows = figures::above(&survey.figures, total.row()).chunk_by(|one, other| one.row() == other.row());
-    let ends = rows.rev().filter_map(<[Figure]>::last).filter(|f| !f.value.is_zero());
+    rows.rev().filter_map(<[Figure]>::last)
+}
+
+fn is_addition(survey: &Survey, total: &Figure) -> bool {
+    let ends = row_ends_above(survey, total).filter(|f| !f.value.is_zero());
     let sums = ends.take(MAX_ADDENDS).scan(Decimal::ZERO, |sum, figure| {
         *sum += figure.value;
         Some(*sum)

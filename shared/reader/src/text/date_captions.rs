@@ -134,9 +134,8 @@ fn is_of_item(sheet: &Sheet, span: &Span) -> bool {
 /// A browser puts the day of printing and the page's address on the first and last rows of each sheet.
 /// An office's program ends the sheet with the day, the time and the page's number.
 pub fn is_of_printing(sheet: &Sheet, span: &Span) -> bool {
-    let page = sheet.rows[span.row].region.page;
-    let first = sheet.rows.partition_point(|row| row.region.page < page);
-    let edges = [first, sheet.rows.partition_point(|row| row.region.page <= page) - 1];
+    let page = sheet.page_of(span.row);
+    let edges = [page.start, page.end - 1];
     let has_address = |row: &usize| sheet.rows[*row].cells.len() > 1 && sheet.rows[*row].text.contains("://");
     let row = &sheet.rows[span.row];
     let is_stamp = sheet.is_letter && row.exact && span.row == edges[1] && !row.times.is_empty();

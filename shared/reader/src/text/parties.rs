@@ -161,15 +161,16 @@ fn blocks<'a>(sheet: &'a Sheet, terms: &'a [Term]) -> impl Iterator<Item = (&'a 
         phrase.has_any(terms) && phrase.is_plain() && only_party && !label.contains(char::is_numeric)
     };
     let is_bare_heading = move |cell: &Cell| {
+        if cell.span.row >= 2 * LETTERHEAD_ROWS {
+            return false;
+        }
         let whole = sheet.text(&cell.span);
         let before_company = whole.split_once(": ").filter(|(_, rest)| has_legal_form(sheet, rest));
         let text = before_company.map_or(whole, |(label, _)| label).trim_end_matches([':', ',']).to_lowercase();
         let is_it =
             BARE_HEADINGS.iter().any(|(words, term)| terms.contains(term) && words.split(' ').any(|word| word == text));
         // A period and a journey have them too.
-        is_it
-            && cell.span.row < 2 * LETTERHEAD_ROWS
-            && block_under(sheet, cell).iter().any(|cell| is_address(sheet, sheet.text(&cell.span), &cell.phrase))
+        is_it && block_under(sheet, cell).iter().any(|cell| is_address(sheet, sheet.text(&cell.span), &cell.phrase))
     };
     let headings =
         sheet.cells().filter(move |cell| cell.phrase.has_any(terms) && is_heading(cell) || is_bare_heading(cell));

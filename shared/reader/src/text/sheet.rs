@@ -216,6 +216,12 @@ impl Sheet {
         self.rows.iter().flat_map(|row| &row.cells)
     }
 
+    /// The rows of the page that `row` is on.
+    pub fn page_of(&self, row: usize) -> Range<usize> {
+        let page = self.rows[row].region.page;
+        self.rows.partition_point(|it| it.region.page < page)..self.rows.partition_point(|it| it.region.page <= page)
+    }
+
     pub fn text(&self, span: &Span) -> &str {
         self.rows.get(span.row).and_then(|row| row.text.get(span.range.clone())).unwrap_or_default()
     }

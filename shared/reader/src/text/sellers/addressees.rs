@@ -40,9 +40,8 @@ impl Page<'_> {
         let sheet = self.sheet;
         let above = sheet.cell_above(other.span.row, sheet.region(&other.span), 1).map(|cell| sheet.text(&cell.span));
         let is_captioned = above.is_some_and(|it| it.ends_with(':') || leads_to_name(it));
-        let is_at_foot = other.span.row >= self.head_rows && self.in_footer(other.span.row);
         let is_first = other.span.row < name.span.row && !self.is_on_one_line(name);
-        let has_claim = is_first || other.has_credentials || is_captioned || is_at_foot;
+        let has_claim = is_first || other.has_credentials || is_captioned || self.is_at_foot(other.span.row);
         let has_address = self.block(other).iter().any(|cell| POSTAL.is_match(sheet.text(&cell.span)));
         (other.is_vouched_for || has_address && has_claim) && self.is_other_party(other, name)
     }

@@ -260,10 +260,14 @@ impl<'a> Page<'a> {
 
     /// Of its own page. A letter's columns that are out of line with each other make twice the rows.
     pub fn in_footer(&self, row: usize) -> bool {
-        let (rows, own) = (&self.sheet.rows, self.sheet.rows[row].region);
-        let last = rows.partition_point(|it| it.region.page <= own.page) - 1;
-        let is_low = rows[last].region.top - own.top < self.usual_height * FOOTER_HEIGHTS;
+        let (rows, last) = (&self.sheet.rows, self.sheet.page_of(row).end - 1);
+        let is_low = rows[last].region.top - rows[row].region.top < self.usual_height * FOOTER_HEIGHTS;
         last < row + FOOTER_ROWS || self.sheet.is_letter && is_low
+    }
+
+    /// On a short page, the head is within the footer's rows too.
+    pub fn is_at_foot(&self, row: usize) -> bool {
+        row >= self.head_rows && self.in_footer(row)
     }
 }
 

@@ -102,7 +102,7 @@ impl Page<'_> {
         let is_last = last_before_address.is_some_and(|last| last.span == name.span);
         features.flag("is the only name above the first address", is_last && above_address == 1 && !is_slogan(name));
         features.flag("is in the head", row < self.head_rows);
-        features.flag("is in the footer", row >= self.head_rows && self.in_footer(row));
+        features.flag("is in the footer", self.is_at_foot(row));
         features.flag("is above the first address", self.first_address.is_some_and(|address| row <= address));
         features.flag("is under the first address", self.first_address.is_some_and(|address| row > address));
         features.flag("is under a date", self.sheet.rows[..row].iter().take(END_ROWS).any(|it| !it.dates.is_empty()));
@@ -238,7 +238,7 @@ impl Page<'_> {
                 features.flag(format!("{what} recurs {place}"), rows.iter().any(|(at, row)| holds(*at, row)));
             };
             flag("anywhere", &|_, _| true);
-            flag("in the footer", &|at, _| at >= self.head_rows && self.in_footer(at));
+            flag("in the footer", &|at, _| self.is_at_foot(at));
             flag("in a way to get in touch", &|_, row| row.phrase.has(Term::Contact) || row.text.contains('@'));
             flag("in a greeting", &|_, row| row.phrase.has(Term::Greeting));
             flag("with a legal form", &|_, row| row.phrase.has(Term::LegalForm));

@@ -19,8 +19,8 @@ const CLEARER: u8 = 15;
 impl Page<'_> {
     /// A web site's address is the seller's name only where the page has no other for it.
     pub fn drop_web_sites(&mut self) {
-        let is_over_address = |it: &Found| self.block(it).iter().skip(1).any(|cell| self.is_address(cell));
-        let parties = self.names.iter().filter(|it| it.is_name && (it.is_company || is_over_address(it)));
+        let parties =
+            self.names.iter().filter(|it| it.is_name && (it.is_company || self.holds_address(&self.block(it))));
         let keys: Vec<String> = parties.filter(|it| site_of(it).is_none()).map(|it| it.key.clone()).collect();
         self.names.retain(|name| site_of(name).is_none_or(|site| keys.iter().all(|key| !key.contains(&site))));
     }

@@ -17,6 +17,11 @@ impl Page<'_> {
         cells.into_iter().flatten().take(ADDRESS_CELLS).collect()
     }
 
+    /// Under the name that heads it.
+    pub fn holds_address(&self, block: &[&Cell]) -> bool {
+        block.iter().skip(1).any(|cell| self.is_address(cell))
+    }
+
     /// Only the sender gives a registration or a way to get in touch, or has name and address on one line.
     pub fn has_credentials(&self, name: &Found) -> bool {
         let block = self.block(name);
@@ -81,7 +86,7 @@ impl Page<'_> {
     /// It opens the first page and the second.
     fn is_running_head(&self, name: &Found) -> bool {
         let rows = &self.sheet.rows;
-        let next_page = rows.get(rows.partition_point(|row| row.region.page <= rows[0].region.page));
+        let next_page = rows.get(self.sheet.page_of(0).end);
         let opens = |row: &TextRow| row.cells.first().is_some_and(|cell| self.sheet.text(&cell.span) == name.text);
         name.is_name && name.span.row == 0 && opens(&rows[0]) && next_page.is_some_and(opens)
     }
@@ -91,7 +96,7 @@ impl Page<'_> {
         let has_other_buyer = self.headed.buyer.is_some() && !self.is_ever_addressed(name);
         let is_sender = |it: &Found| {
             let block = self.block(it);
-            let has_address = block.iter().skip(1).any(|cell| self.is_address(cell));
+            let has_address = self.holds_address(&block);
             let has_contact = block.iter().any(|cell| cell.phrase.has(Term::Contact));
             let is_party = !self.is_bank(it) && (it.is_company || has_address && !it.text.contains(char::is_numeric));
             let is_in_footer = it.span.row >= LETTERHEAD_ROWS && self.is_imprint(it);
